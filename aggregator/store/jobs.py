@@ -1,0 +1,40 @@
+"""Reading the stored jobs."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from aggregator.job import Job, decode_job
+from aggregator.store.client import Store
+from aggregator.store.keys import Key
+
+_BATCH = 500
+
+
+async def count_jobs(store: Store) -> int:
+    return int(await store.redis.zcard(store.key(Key.JOBS)))
+
+
+async def open_jobs(store: Store, refs: Sequence[str]) -> list[Job]:
+    """Those of `refs` that are on the board, in the order given."""
+    if not refs:
+        return []
+    keys = [store.key(Key.JOB, ref) for ref in refs]
+    # A pruned job's JSON stays while it waits to be announced, so its presence proves nothing.
+    scores = await store.redis.zmscore(store.key(Key.JOBS), keys)
+    return await _load(store, [key for key, at in zip(keys, scores, strict=True) if at is not None])
+
+
+async def newest_jobs(store: Store, limit: int | None = None) -> AsyncIterator[Job]:
+    """Open jobs, newest first; those of one second in reverse order of ref."""
+    keys = await store.redis.zrevrange(store.key(Key.JOBS), 0, -1 if limit is None else limit - 1)
+    for start in range(0, len(keys), _BATCH):
+        for job in await _load(store, keys[start : start + _BATCH]):
+            yield job
+
+
+async def is_closed(store: Store, ref: str) -> bool:
+    """Whether the job has closed or expired. One that was only pruned has not."""
+    return bool(await store.redis.hexists(store.key(Key.CLOSED), ref))
+
+
+async def _load(store: Store, keys: list[str]) -> list[Job]:
+    return [decode_job(text) for text in await store.redis.mget(keys) if text] if keys else []

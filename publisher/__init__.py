@@ -1,0 +1,1 @@
+"""New jobs out, to each channel once."""

@@ -1,0 +1,1 @@
+"""Pages, feeds, the JSON API and the static export."""
