@@ -1,0 +1,1 @@
+"""Members of the board: accounts, follows, posts and timelines."""
