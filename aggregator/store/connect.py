@@ -1,16 +1,76 @@
 """From settings to a store."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from redis.asyncio import Redis
+from redis.exceptions import AuthenticationError, NoPermissionError, RedisError
 
+from aggregator.store.address import Address, parse_address
 from aggregator.store.client import Store
+from aggregator.store.errors import STORE_FAILURES
+from aggregator.store.keys import Key
+from aggregator.store.locate import Locator, Sentinels, Servers, Socket
+from aggregator.store.pool import Route, make_client
+from aggregator.store.private import PrivateServer
 from aggregator.store.settings import StoreSettings
+from aggregator.store.version import FORMAT
+
+WATCH_EVERY = 5.0
+_PATIENT_START = 2.0
 
 
 @asynccontextmanager
-async def open_store(settings: StoreSettings) -> AsyncIterator[Store]:
-    async with Redis.from_url(settings.url, decode_responses=True) as redis:
-        await redis.ping()
-        yield Store(redis, settings.prefix)
+async def open_store(settings: StoreSettings, *, patient: bool = False) -> AsyncIterator[Store]:
+    """Connect, starting the private server if there is no `url`.
+
+    `patient` is for daemons: a server that is down is no error yet, though one that refuses is.
+    """
+    async with AsyncExitStack() as stack:
+        address = parse_address(settings.url) if settings.url else Address()
+        locator: Locator
+        if not settings.url:
+            locator = await stack.enter_async_context(PrivateServer(settings.data_dir))
+        elif address.socket:
+            locator = Socket(address.socket)
+        elif address.service:
+            locator = Sentinels(address)
+        else:
+            locator = Servers(address, settings.prefix)
+        route = Route(locator, settings.prefix)
+        redis = make_client(address, route)
+        stack.push_async_callback(redis.aclose)
+
+        wait_for_replica = settings.wait_for_replica
+        if wait_for_replica is None and address.service:
+            wait_for_replica = True
+        store = Store(redis, settings.prefix, wait_for_replica=wait_for_replica)
+        if patient:
+            await _greet_if_up(store)
+            watcher = asyncio.create_task(_watch(store, route))
+            stack.push_async_callback(asyncio.wait, [watcher])
+            stack.callback(watcher.cancel)
+        else:
+            await redis.ping()
+        yield store
+
+
+async def _greet_if_up(store: Store) -> None:
+    try:
+        async with asyncio.timeout(_PATIENT_START):
+            await store.redis.ping()
+    except (AuthenticationError, NoPermissionError):
+        raise
+    except (RedisError, TimeoutError):
+        pass
+
+
+async def _watch(store: Store, route: Route) -> None:
+    """Notice what breaks no connection: a new primary, an emptied store, a newer format."""
+    while True:
+        await asyncio.sleep(WATCH_EVERY)
+        with suppress(*STORE_FAILURES):  # the daemon's own work meets these too, and reports them
+            await route.refresh()
+            if await store.redis.get(store.key(Key.FORMAT)) != str(FORMAT):
+                # Connecting again writes a missing format and refuses a newer one.
+                await store.redis.connection_pool.disconnect()
