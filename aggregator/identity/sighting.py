@@ -1,0 +1,85 @@
+"""What is remembered of a posting so that its copies can be recognised, even after pruning."""
+
+from binascii import b2a_base64
+from hashlib import blake2b
+
+from msgspec import Struct
+
+from aggregator.identity.links import Reach, read_link
+from aggregator.identity.names import known_company, title_parts
+from aggregator.identity.places import Whereabouts, whereabouts
+from sources.posting import Posting
+
+MOST_SPOTS = 8
+_LONGEST_TITLE = 120
+_WORKPLACE_WORDS = frozenset(["remote", "hybrid", "onsite", "on", "site", "fully", "100", "office"])
+
+
+class Sighting(Struct, frozen=True, array_like=True):
+    ref: str
+    listing: str  # the ref of the listing that it belongs to
+    marks: tuple[str, ...]  # what it is filed under: its link, then its wording in each spot
+    created_at: int
+    reach: Reach | None  # of its link; None, with no mark, if other postings share the link
+    system: str  # the hiring system, if the link holds a posting id
+    company: str
+    title: str  # words, with commas between the parts
+    spots: tuple[str, ...]
+    countries: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        return self.ref.partition(":")[0]
+
+    @property
+    def link_mark(self) -> str | None:
+        return None if self.reach is None else self.marks[0]
+
+    @property
+    def wording_marks(self) -> tuple[str, ...]:
+        return self.marks if self.reach is None else self.marks[1:]
+
+
+def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) -> Sighting:
+    company = known_company(posting.company)
+    where = whereabouts(posting.location or ", ".join(posting.countries))
+    parts = _role(posting.title, where)
+    role = " ".join(sorted(word for part in parts for word in part))
+    spots = where.spots[:MOST_SPOTS]
+
+    # The spot is part of the mark, so that one title in 500 cities crowds no mark.
+    marks = [_digest(f"{company}\n{role}\n{spot}") for spot in spots] if company and role else []
+    link = read_link(posting.url)
+    reach = None if shared_link else link.reach(company)
+    if reach is not None:
+        detail = f"{role}\n{spots}" if reach is Reach.CAREERS_PAGE else ""
+        marks.insert(0, _digest(f"{link.site}{link.page}\n{detail}"))
+
+    ref = f"{source}:{posting.id}"
+    return Sighting(
+        ref=ref,
+        listing=ref,
+        marks=tuple(marks),
+        created_at=created_at,
+        reach=reach,
+        system=link.site if reach is Reach.POSTING else "",
+        company=company[:40],
+        title=",".join(map(" ".join, parts))[:_LONGEST_TITLE],
+        spots=spots,
+        countries=where.countries[:MOST_SPOTS],
+    )
+
+
+def _role(title: str, where: Whereabouts) -> list[list[str]]:
+    """The title without parts that only repeat the place, as in "Welder (Bonn)"."""
+    parts = title_parts(title)
+    if len(parts) < 2:
+        return parts
+    # Among several places, the one in the title may be what tells two openings apart.
+    repeats = _WORKPLACE_WORDS | where.words if len(where.spots) == 1 else _WORKPLACE_WORDS
+    return [part for part in parts if not repeats.issuperset(part)] or parts
+
+
+def _digest(text: str) -> str:
+    digest = blake2b(text.encode(errors="replace"), digest_size=9).digest()
+    return b2a_base64(digest, newline=False).decode()
