@@ -1,0 +1,25 @@
+-- Reads what is needed to decide a channel's next step. Writes nothing, so idling is free.
+--
+-- args.channel, args.stages, args.max_per_day?
+--
+-- Returns [turn, seconds of lease left, meter, last post, capping post, due time per stage].
+
+local box = outbox(args.channel)
+
+local function score(name, rank)
+  return redis.call("ZRANGE", name, rank, rank, "WITHSCORES")[2] or false
+end
+
+local due = {}
+for i, stage in ipairs(args.stages) do
+  local in_lanes = stage == "ready" and redis.call("EXISTS", box.ring) == 1
+  due[i] = in_lanes and "0" or score(box.stage .. stage, 0) or ""
+end
+return {
+  redis.call("HGET", box.state, "turn") or "0",
+  tostring(leased_for(box)),
+  redis.call("HGET", box.state, "meter") or "{}",
+  score(box.recent, -1) or "-inf",
+  args.max_per_day and score(box.recent, -args.max_per_day) or "-inf",
+  due,
+}
