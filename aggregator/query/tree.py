@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from aggregator.query.words import words
 from sources.durations import DAY, HOUR, MINUTE
 
 Comparison = Literal["<", "<=", ">", ">="]
@@ -19,7 +20,9 @@ class Phrase(Struct, frozen=True):
     words: tuple[str, ...]
 
     def __str__(self) -> str:
-        text = self.words[0] if len(self.words) == 1 else f'"{" ".join(self.words)}"'
+        text = "".join(self.words)  # right for one word, and for scripts without spaces
+        if tuple(words(text)) != self.words:
+            text = f'"{" ".join(self.words)}"'
         return f"{self.field}:{text}" if self.field else text
 
 
