@@ -1,0 +1,65 @@
+"""Remote OK. Its terms ask for its name and a followed link."""
+
+import re
+
+from sources.adapter import Adapter, Document, Page
+from sources.durations import HOUR
+from sources.formats.documents import read_json
+from sources.formats.item import Item
+from sources.formats.values import salary
+from sources.posting import Posting
+from sources.service import Service
+
+# The closing paragraph against spam has a tag that is the caller's IP address in base64.
+_TAG = r"R[A-Za-z0-9+/]{8,64}={0,2}"
+_ASKS_FOR_TAG = re.compile(rf" and tag ({_TAG})(?= when applying)")
+_HASHTAG = re.compile(rf" ?\(#{_TAG}\)")
+_MOJIBAKE = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+
+
+def page(document: Document) -> Page:
+    return Page([item for item in read_json(document.body).jobs() if not item.has("legal")])
+
+
+def posting(item: Item, document: Document) -> Posting:
+    return Posting(
+        id=item["id"],
+        title=_mend(item["position"]),
+        url=item["url"],
+        company=_mend(item["company"]),
+        location=_mend(item["location"]),
+        description=_mend(_without_our_address(item["description"])),
+        published_at=item.time("date") or item.time("epoch"),
+        workplace="remote",
+        salary=salary(item["salary_min"], item["salary_max"], "USD", "year"),
+        tags=item.texts("tags"),
+    )
+
+
+def _without_our_address(description: str) -> str:
+    return _HASHTAG.sub("", _ASKS_FOR_TAG.sub("", description))
+
+
+def _mend(text: str) -> str:
+    """Much of its text is UTF-8 that was read as Latin-1."""
+    if not _MOJIBAKE.search(text):
+        return text
+    try:
+        return text.encode("latin-1").decode()
+    except UnicodeError:  # only partly so, which takes ftfy's much slower search
+        import ftfy
+
+        return ftfy.fix_encoding(text)
+
+
+ADAPTER = Adapter(
+    service=Service(every=HOUR, label="Remote OK", homepage="https://remoteok.com", gap=2),
+    address="https://remoteok.com/api",
+    page=page,
+    posting=posting,
+    sites={
+        r"remoteok\.(?:com|io)/api{rest}": "https://remoteok.com/api{rest}",
+        r"remoteok\.(?:com|io)": "",
+    },
+    telltale="position",
+)

@@ -1,0 +1,177 @@
+"""One fetch of one source: its requests, its pages, and whether anything changed."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Container
+from hashlib import sha256
+from typing import TypeVar
+
+from sources.adapter import Document
+from sources.harvest import Harvest
+from sources.http import Client, Response, Rules, StatusError
+from sources.listing import Listing, SourceError, Validators
+from sources.posting import Posting
+from sources.screening import screen
+from sources.settings import Source
+
+MAX_FETCH_BYTES = 128_000_000  # all pages together
+MAX_FETCH_SECONDS = 600  # of requests, not of waiting for a turn
+
+_SLOW_TO_PARSE = 1_000_000  # bytes; parsed in a thread, so that other sources carry on
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+async def collect(
+    client: Client,
+    source: Source,
+    validators: Validators,
+    *,
+    known: Container[str] = (),
+    plain: bool = False,
+    force: bool = False,
+) -> Listing:
+    """What the source lists now. Raises only SourceError.
+
+    Empty validators mean a full fetch. `plain` sends no conditional headers, `known` ids let a
+    paged window stop early, and `force` goes ahead though the host asked for a pause.
+    """
+    rules = rules_for(source, force=force)
+    # A plain fetch also checks that a permanent redirect is still there.
+    start = source.address if plain or force else validators.moved_to or source.address
+    response = await client.get(start, rules, {} if plain else _conditions(validators))
+    moved_to = response.moved_to or (start if start != source.address else "")
+    if response.status == 304:
+        return Listing(
+            unchanged=True,
+            validators=Validators(
+                response.headers.get("etag", validators.etag),
+                response.headers.get("last-modified", validators.last_modified),
+                validators.digest,
+                moved_to,
+            ),
+        )
+    fresh = Validators(
+        response.headers.get("etag", ""),
+        response.headers.get("last-modified", ""),
+        _digest(response.body),
+        moved_to,
+    )
+    if fresh.digest == validators.digest:
+        return Listing(unchanged=True, validators=fresh)
+
+    walk = _Walk(client, source, rules, Harvest(source, known if validators.digest else ()))
+    await walk.run(response)
+    harvest = walk.harvest
+    if harvest.skipped and not harvest.postings:
+        raise SourceError(
+            f"none of its {harvest.skipped} items has an id, a title and a link;"
+            " check the type and fields"
+        )
+    if harvest.incomplete:
+        fresh = Validators(moved_to=moved_to)
+    elif walk.saw_index or (len(walk.digests) > 1 and source.service.lists_all):
+        # The first response says nothing of the others, so only all of them can be unchanged.
+        fresh = Validators(digest="all-" + _digest(" ".join(walk.digests).encode()))
+        if fresh.digest == validators.digest:
+            return Listing(unchanged=True, validators=fresh)
+    return Listing(
+        validators=fresh,
+        postings=list(harvest.postings.values()),
+        skipped=harvest.skipped,
+        unreadable_ids=[id_ for id_ in harvest.unreadable_ids if id_ not in harvest.postings],
+        incomplete=harvest.incomplete,
+        retry_after=walk.retry_after,
+    )
+
+
+async def describe(client: Client, source: Source, posting: Posting) -> Posting:
+    """The posting with what costs a request of its own. Raises only SourceError."""
+    if not (details := source.adapter.details):
+        return posting
+    response = await client.get(details.address(source.address, posting), rules_for(source))
+    document = document_of(response, source)
+    described = await _parse(document, lambda: details.complete(posting, document))
+    return described if screen(described, response.url, source.default_company) else posting
+
+
+def rules_for(source: Source, *, force: bool = False) -> Rules:
+    return Rules(
+        home=source.address,
+        headers=source.headers,
+        timeout=source.timeout,
+        gap=source.gap,
+        usual_gap=source.service.gap,
+        domains=source.service.domains,
+        force=force,
+    )
+
+
+def document_of(response: Response, source: Source) -> Document:
+    content_type = response.headers.get("content-type", "")
+    return Document(response.body, response.url, content_type, source.board, source.fields)
+
+
+class _Walk:
+    """Follows a source from its first response to its last page."""
+
+    def __init__(self, client: Client, source: Source, rules: Rules, harvest: Harvest) -> None:
+        self._client, self._source, self._rules = client, source, rules
+        self._bytes = 0
+        self._seconds = 0.0
+        self.harvest = harvest
+        self.digests: list[str] = []
+        self.saw_index = False
+        self.retry_after: float | None = None
+
+    async def run(self, first: Response) -> None:
+        following = await self._take(first)
+        if self.saw_index:
+            following = await self._take(await self._client.get(following, self._rules))
+        try:
+            while following:
+                if self._bytes > MAX_FETCH_BYTES or self._seconds > MAX_FETCH_SECONDS:
+                    raise SourceError("the pages so far are too large or too slow to go on")
+                following = await self._take(await self._client.get(following, self._rules))
+        except SourceError as error:
+            is_missing = isinstance(error, StatusError) and error.status == 404
+            if not (is_missing and self.harvest.ends_at_missing_page()):
+                self.harvest.incomplete = f"page {len(self.digests) + 1}: {error}"
+                self.retry_after = error.retry_after
+
+    async def _take(self, response: Response) -> str:
+        self._bytes += len(response.body)
+        self._seconds += response.seconds
+        document = document_of(response, self._source)
+        return await _parse(document, lambda: self._read(document))
+
+    def _read(self, document: Document) -> str:
+        page = self._source.adapter.page(document)
+        if page.see:
+            if self.saw_index:
+                raise SourceError("the reply is another index, not a list of jobs")
+            self.saw_index = True
+            return page.see
+        following = self.harvest.take(page, document)
+        self.digests.append(_digest(document.body))
+        return following
+
+
+async def _parse(document: Document, work: Callable[[], T]) -> T:
+    try:
+        return await asyncio.to_thread(work) if len(document.body) > _SLOW_TO_PARSE else work()
+    except SourceError:
+        raise
+    except Exception as error:  # a parser's own fault must cost one source, not the daemon
+        log.debug("a reply could not be read", exc_info=True)
+        raise SourceError(f"the reply could not be read ({type(error).__name__})") from error
+
+
+def _conditions(validators: Validators) -> dict[str, str]:
+    headers = {"If-None-Match": validators.etag, "If-Modified-Since": validators.last_modified}
+    return {name: value for name, value in headers.items() if value}
+
+
+def _digest(body: bytes) -> str:
+    return sha256(body).hexdigest()[:32]

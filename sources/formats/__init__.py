@@ -1,0 +1,1 @@
+"""Bytes to items: JSON, XML and feeds, and the values inside them."""

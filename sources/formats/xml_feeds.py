@@ -1,0 +1,90 @@
+"""Well-formed RSS 0.9 to 2 and Atom, by lxml: sixty times as fast as feedparser."""
+
+from html import escape
+from typing import Any
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from sources.adapter import Document, Page
+from sources.addresses import resolve
+from sources.formats.documents import element_value, local_name, unreadable
+from sources.formats.item import Item
+from sources.formats.markup import without_tags
+from sources.formats.values import text_as_html
+from sources.listing import SourceError
+
+_RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_MEDIA = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/")  # reuse the usual names
+_BODIES = ("encoded", "content", "description", "summary")  # the fullest first
+_DATES = ("pubDate", "pubdate", "published", "date", "issued", "updated", "modified")
+
+
+def read_xml_feed(root: Element, document: Document) -> Page:
+    is_atom = local_name(root) == "feed"
+    channel = root if is_atom else root.find("{*}channel")
+    if channel is None:
+        raise SourceError(unreadable(document.body, "an RSS, Atom or JSON feed"))
+    title = channel.findtext("{*}title", "")
+    entries = [*channel.iterchildren("{*}entry", "{*}item"), *root.iterchildren("{*}item")]
+    items = [_item(entry, title, is_atom) for entry in dict.fromkeys(entries)]
+    following = channel.find("{*}link[@rel='next']")
+    return Page(items, next_url="" if following is None else following.get("href", ""))
+
+
+def _item(entry: Element, channel: str, is_atom: bool) -> Item:
+    values: dict[str, Any] = {}
+    categories = []
+    places = []
+    for child in entry:
+        tag = str(child.tag)
+        name = tag.rpartition("}")[2]
+        if name in ("category", "subject"):
+            categories.append(child.text or child.get("label") or child.get("term"))
+        elif name == "location":
+            places.append(", ".join(filter(None, map(str.strip, child.itertext()))))
+        elif values.get(name) or tag.startswith(_MEDIA):
+            continue
+        elif name in _BODIES:
+            values[name] = _html(child, is_atom)
+        elif name == "title":
+            values[name] = _title(child)
+        elif name == "link":
+            values[name] = _link(child)
+        else:
+            values[name] = element_value(child)
+    item = Item(values)
+    values["guid"] = item.first("guid", "id") or entry.get(_RDF_ABOUT, "")
+    values["description"] = item.first(*_BODIES)
+    values["pubDate"] = item.first(*_DATES)
+    values["category"] = categories
+    values["location"] = places
+    values["channel"] = channel
+    return item
+
+
+def _link(element: Element) -> str:
+    href = element.get("href")
+    if href is None:
+        return (element.text or "").strip()
+    if element.get("rel", "alternate") != "alternate":
+        return ""
+    return resolve(element.base, href) if element.base else href
+
+
+def _title(element: Element) -> str:
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    return without_tags(text) if element.get("type") in ("html", "text/html") else text
+
+
+def _html(element: Element, is_atom: bool) -> str:
+    if len(element):  # XHTML, or HTML that nobody escaped
+        for descendant in element.iterdescendants():
+            descendant.tag = local_name(descendant)
+        etree.cleanup_namespaces(element)
+        children = (etree.tostring(child, encoding="unicode", method="html") for child in element)
+        return escape(element.text or "", quote=False) + "".join(children)
+    text = element.text or ""
+    # Many Atom feeds put HTML where they promise plain text.
+    is_plain = is_atom and element.get("type", "text") in ("text", "text/plain")
+    return text_as_html(text) if is_plain and "</" not in text else text

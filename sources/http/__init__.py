@@ -1,0 +1,8 @@
+"""The one HTTP client: limits, politeness and address checks."""
+
+from sources.http.client import Client
+from sources.http.errors import StatusError
+from sources.http.messages import Response, Rules
+from sources.http.turns import Reserve
+
+__all__ = ["Client", "Reserve", "Response", "Rules", "StatusError"]
