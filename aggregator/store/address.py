@@ -1,6 +1,7 @@
 """Reading the store's URL. No message here repeats any of it, since it may hold a password."""
 
 import re
+from pathlib import Path
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from msgspec import Struct
@@ -8,13 +9,8 @@ from msgspec import Struct
 Node = tuple[str, int]
 
 _SCHEMES = ("redis", "rediss", "redis+sentinel", "rediss+sentinel", "unix")
-_TLS_OPTIONS = (
-    "ssl_ca_certs",
-    "ssl_certfile",
-    "ssl_keyfile",
-    "ssl_cert_reqs",
-    "ssl_check_hostname",
-)
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs", "ssl_check_hostname")
 _OPTIONS = ("db", "username", "password", "sentinel_username", "sentinel_password")
 _ESCAPE = "in a password, write / ? # @ as %2F %3F %23 %40"
 
@@ -86,6 +82,9 @@ def _nodes(parts: SplitResult, default_port: int) -> tuple[Node, ...]:
 
 def _tls(options: dict[str, str]) -> dict[str, str | bool]:
     tls: dict[str, str | bool] = {name: options[name] for name in _TLS_OPTIONS if name in options}
+    for name in _TLS_FILES:
+        if name in options and not Path(options[name]).is_file():
+            raise ValueError(f"`url`: there is no file where {name} says")
     if tls.get("ssl_cert_reqs", "required") not in ("required", "none"):
         raise ValueError("`url`: ssl_cert_reqs must be required or none")
     tls["ssl_check_hostname"] = options.get("ssl_check_hostname", "").lower() != "false"

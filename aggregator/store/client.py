@@ -15,7 +15,7 @@ REPLICA_TIMEOUT = 5.0
 class ServerKey(StrEnum):
     BARRIER = "barrier"  # expiring string: written to give WAIT something to wait for
     RESTORING = "restoring"  # expiring string: the running restore's token and last batch
-    STAGED = "restoring:"  # + TOKEN:KEY, expiring: a restored key that is not yet in place
+    STAGED = "restoring:"  # + KEY, expiring: a restored key that is not yet in place
 
 
 class NoReplica(StoreError):

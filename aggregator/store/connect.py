@@ -73,4 +73,5 @@ async def _watch(store: Store, route: Route) -> None:
             await route.refresh()
             if await store.redis.get(store.key(Key.FORMAT)) != str(FORMAT):
                 # Connecting again writes a missing format and refuses a newer one.
-                await store.redis.connection_pool.disconnect()
+                route.epoch += 1
+                await store.redis.ping()

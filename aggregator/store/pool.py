@@ -30,10 +30,14 @@ class Route:
     locator: Locator
     prefix: str
     place: Place | None = None
+    epoch: int = 0  # connections from an earlier one are replaced before their next use
 
     async def refresh(self) -> Place:
-        self.place = await self.locator.locate()
-        return self.place
+        place = await self.locator.locate()
+        if place != self.place:
+            self.place = place
+            self.epoch += 1
+        return place
 
 
 def make_client(address: Address, route: Route) -> Redis:
@@ -64,11 +68,11 @@ class _Routed(AbstractConnection):
     def __init__(self, *, route: Route, **options: Any) -> None:
         super().__init__(**options)
         self._route = route
-        self._place: Place | None = None
+        self._epoch = 0
 
     async def connect(self) -> None:
         # The pool calls this whenever it lends the connection.
-        if self.is_connected and self._place != self._route.place:
+        if self.is_connected and self._epoch != self._route.epoch:
             await self.disconnect(nowait=True)
         await super().connect()  # type: ignore[no-untyped-call]
 
@@ -77,11 +81,12 @@ class _Routed(AbstractConnection):
     ) -> None:
         if self.is_connected:
             return
-        self._place = await self._route.refresh()
-        if isinstance(self._place, str):
-            self.path = self._place
+        place = await self._route.refresh()
+        self._epoch = self._route.epoch
+        if isinstance(place, str):
+            self.path = place
         else:
-            self.host, self.port = self._place
+            self.host, self.port = place
         await super().connect_check_health(check_health, retry_socket_connect=False)
 
     async def on_connect_check_health(self, check_health: bool = True) -> None:

@@ -1,0 +1,1 @@
+"""Copying a board to a file, and back onto any supported server."""
