@@ -20,7 +20,13 @@ from publisher.outbox import batches, outbox_script
 log = logging.getLogger(__name__)
 
 _ADMIT = outbox_script("admit", SCRIPTS / "queue.lua")
+_ANNOUNCE = outbox_script("announce", SCRIPTS / "queue.lua")
 _BATCH = 200
+
+
+async def announce(store: Store, ref: str) -> bool:
+    """Queue a job by hand. False if it is not on the board."""
+    return bool(await store.run(_ANNOUNCE, ref=ref))
 
 
 async def admit(store: Store, filters: Mapping[str, str]) -> None:
@@ -45,7 +51,7 @@ async def admit(store: Store, filters: Mapping[str, str]) -> None:
 
 async def unadmitted(store: Store) -> list[Job]:
     """The jobs in `jobs:new`, oldest first."""
-    jobs = []
+    jobs: list[Job | None] = []
     for keys in batches(await store.redis.lrange(store.key(Key.NEW), 0, -1)):
         jobs += map(_readable, keys, await store.redis.mget(keys))
     return [job for job in jobs if job]

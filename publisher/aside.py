@@ -1,6 +1,6 @@
 """Posts that were rejected, expired or are in doubt, and what the operator can do with them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from aggregator.store.write import to_json
 from publisher import notices
 from publisher.admission import lane_of
 from publisher.delivery import Delivery, ref_of
-from publisher.keys import SET_ASIDE, OutboxKey, Stage
+from publisher.keys import SET_ASIDE, PublisherKey, Stage
 from publisher.outbox import Outbox
 
 # A script sets these aside, and scripts don't edit records.
@@ -31,14 +31,18 @@ class SetAside(NamedTuple):
     def reason(self) -> str:
         return self.delivery.reason or _REASONS.get(self.stage, "")
 
+    @property
+    def text(self) -> str:
+        """As it was sent; failing that, enough to recognise it by."""
+        post, job = self.delivery.post, self.delivery.job
+        return post.text if post else f"{job.title} {job.url}" if job else self.delivery.notice
 
-async def set_aside(
-    store: Store, channels: Sequence[str], stages: Collection[Stage] = SET_ASIDE
-) -> list[SetAside]:
+
+async def set_aside(store: Store, channels: Sequence[str]) -> list[SetAside]:
     found = []
     for outbox in (Outbox(store, name) for name in channels):
-        for stage in stages:
-            records = outbox.read(OutboxKey.RECORDS, await outbox.ids_at(stage))
+        for stage in SET_ASIDE:
+            records = outbox.read(PublisherKey.RECORDS, await outbox.ids_at(stage))
             found += [SetAside(outbox.channel, stage, *record) async for record in records]
     return found
 

@@ -108,8 +108,8 @@ class Courier:
                 owned = await self.outbox.renew(claim, self._lease)
         except STORE_FAILURES:
             # The record may have been written all the same, and would pass for a doubt.
-            undo = self._rules.not_posted(sending.delivery, sending.meter, time.time())
-            await self._settle(claim, undo)
+            unsent = replace(sending.delivery, post=claim.delivery.post)
+            await self._settle(claim, self._rules.not_posted(unsent, sending.meter, time.time()))
             raise
         return owned
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class OutboxKey(StrEnum):
+class PublisherKey(StrEnum):
     ROSTER = "outbox:channels"  # hash: channel -> its filter, and when a config last had it
     NOTICED = "outbox:notices"  # sorted set: notices by when they were last raised
     # Each of these is followed by the channel's name.
@@ -20,7 +20,7 @@ class OutboxKey(StrEnum):
     LOGIN = "outbox:login:"  # expiring string: a session or account id; left out of backups
 
 
-LOGIN_PREFIX = OutboxKey.LOGIN.value
+LOGIN_PREFIX = PublisherKey.LOGIN.value
 
 
 class Stage(StrEnum):

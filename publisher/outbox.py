@@ -11,7 +11,7 @@ from aggregator.store.client import Store
 from aggregator.store.script import Script
 from aggregator.store.write import to_json
 from publisher.delivery import Delivery, decode_delivery
-from publisher.keys import OutboxKey, Stage
+from publisher.keys import PublisherKey, Stage
 from publisher.moves import Move
 from publisher.pace import WORK, Meter, Snapshot
 
@@ -20,7 +20,7 @@ _BATCH = 500
 
 
 def outbox_script(name: str, *helpers: Path) -> Script:
-    return Script(*helpers, _SCRIPTS / "outbox.lua", _SCRIPTS / f"{name}.lua", keys=[OutboxKey])
+    return Script(*helpers, _SCRIPTS / "outbox.lua", _SCRIPTS / f"{name}.lua", keys=[PublisherKey])
 
 
 _LOOK = outbox_script("look")
@@ -44,7 +44,7 @@ class Outbox:
         self.store = store
         self.channel = channel
 
-    def key(self, name: OutboxKey, part: str = "") -> str:
+    def key(self, name: PublisherKey, part: str = "") -> str:
         return self.store.key(name, f"{self.channel}:{part}" if part else self.channel)
 
     async def look(self, max_per_day: int | None) -> Snapshot:
@@ -85,16 +85,16 @@ class Outbox:
         return bool(await self._run(_ADVANCE, **args))
 
     async def wait_for_work(self, seconds: float) -> None:
-        await self.store.redis.blpop([self.key(OutboxKey.WAKE)], timeout=seconds)
+        await self.store.redis.blpop([self.key(PublisherKey.WAKE)], timeout=seconds)
 
     async def queued_refs(self, before: float) -> list[str]:
-        return list(await self.store.redis.zrangebyscore(self.key(OutboxKey.AGES), "-inf", before))
+        return list(await self.store.redis.zrangebyscore(self.key(PublisherKey.AGES), "-inf", before))
 
     async def ids_at(self, stage: Stage) -> list[str]:
-        return list(await self.store.redis.zrange(self.key(OutboxKey.STAGE, stage), 0, -1))
+        return list(await self.store.redis.zrange(self.key(PublisherKey.STAGE, stage), 0, -1))
 
     async def read(
-        self, table: OutboxKey, fields: Sequence[str]
+        self, table: PublisherKey, fields: Sequence[str]
     ) -> AsyncIterator[tuple[str, Delivery]]:
         """Those that still exist: by ref from QUEUED, or by id from RECORDS."""
         for batch in batches(fields):

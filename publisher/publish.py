@@ -44,7 +44,7 @@ class Publisher:
         self._timing = timing or Timing()
         self._cursor: str | None = None
         self._chores_at = -math.inf
-        self._store_is_down = False
+        self._waiting_for_store: set[object] = set()
 
     async def run(self, stop: asyncio.Event) -> None:
         """Publish until `stop` is set. A post that is on its way then is seen through."""
@@ -118,7 +118,7 @@ class Publisher:
     async def _drain(self, courier: Courier, stages: Collection[Stage]) -> bool:
         settings, started = courier.settings, time.time()
         while True:
-            wait = await courier.step(stages)
+            wait = await _seen_through(courier.step(stages))
             if not wait:
                 continue
             snapshot = await courier.outbox.look(settings.max_per_day)
@@ -142,11 +142,11 @@ class Publisher:
         while not stop.is_set():
             try:
                 await work()
-                self._store_is_down = False
+                self._waiting_for_store.discard(work)
             except STORE_FAILURES as error:
-                if not self._store_is_down:
+                if not self._waiting_for_store:
                     log.warning("publishing waits for the store: %s", explain(error))
-                self._store_is_down = True
+                self._waiting_for_store.add(work)
                 await _until(stop, asyncio.sleep(1))
 
     @asynccontextmanager
@@ -171,6 +171,16 @@ async def _serve(courier: Courier, stop: asyncio.Event) -> None:
         await _until(stop, courier.outbox.wait_for_work(min(wait - 0.5, _BLOCK)))
     elif wait:
         await _until(stop, asyncio.sleep(wait))
+
+
+async def _seen_through(step: Awaitable[float]) -> float:
+    """Ctrl-C lets a post on its way finish, since cutting it off would leave it in doubt."""
+    task = asyncio.ensure_future(step)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await task
+        raise
 
 
 async def _until(stop: asyncio.Event, work: Awaitable[None]) -> None:

@@ -10,7 +10,7 @@ from aggregator.store.client import Store
 from publisher.admission import lane_of, unadmitted, wants
 from publisher.channels import open_channel
 from publisher.delivery import Delivery
-from publisher.keys import OutboxKey, Stage
+from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox
 from publisher.outcomes import Failure
 from publisher.settings import ChannelSettings
@@ -39,17 +39,17 @@ async def rehearse(
 async def _in_order(store: Store, settings: ChannelSettings, now: float) -> list[Delivery]:
     outbox = Outbox(store, settings.name)
     lanes = {
-        lane: await store.redis.lrange(outbox.key(OutboxKey.LANE, lane), 0, -1)
-        for lane in await store.redis.lrange(outbox.key(OutboxKey.RING), 0, -1)
+        lane: await store.redis.lrange(outbox.key(PublisherKey.LANE, lane), 0, -1)
+        for lane in await store.redis.lrange(outbox.key(PublisherKey.RING), 0, -1)
     }
     refs = list(chain.from_iterable(lanes.values()))
-    queued = {ref: delivery async for ref, delivery in outbox.read(OutboxKey.QUEUED, refs)}
+    queued = {ref: delivery async for ref, delivery in outbox.read(PublisherKey.QUEUED, refs)}
     for job in await unadmitted(store):
         if wants(settings.filter, job, now):
             if job.ref not in queued:
                 lanes.setdefault(lane_of(job), []).append(job.ref)
             queued[job.ref] = Delivery.of(now, job)
-    ready = outbox.read(OutboxKey.RECORDS, await outbox.ids_at(Stage.READY))
+    ready = outbox.read(PublisherKey.RECORDS, await outbox.ids_at(Stage.READY))
     # Sorting by place in the lane is what turning the ring comes to.
     turns = sorted((pair for lane in lanes.values() for pair in enumerate(lane)), key=itemgetter(0))
     return [each async for _, each in ready] + [queued[ref] for _, ref in turns if ref in queued]

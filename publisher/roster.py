@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from aggregator.store.client import Store
 from aggregator.store.write import to_json
-from publisher.keys import OutboxKey, Stage
+from publisher.keys import PublisherKey, Stage
 from publisher.outbox import outbox_script
 from publisher.settings import ChannelSettings, or_console
 from sources.durations import DAY, MINUTE
@@ -27,14 +27,14 @@ class Entry(Struct):
 async def enrol(store: Store, channels: Sequence[ChannelSettings], now: float) -> None:
     """Note that `channels` are in use, and delete those that have long been out of use."""
     entries = {c.name: to_json(Entry(c.filter, now, bool(channels))) for c in or_console(channels)}
-    await store.redis.hset(store.key(OutboxKey.ROSTER), mapping=entries)
+    await store.redis.hset(store.key(PublisherKey.ROSTER), mapping=entries)
     for name, entry in (await read_roster(store)).items():
         if entry.named_at < now - KEPT_FOR:
             await store.run(_FORGET, channel=name, entry=to_json(entry), stages=list(Stage))
 
 
 async def read_roster(store: Store) -> dict[str, Entry]:
-    entries = await store.redis.hgetall(store.key(OutboxKey.ROSTER))
+    entries = await store.redis.hgetall(store.key(PublisherKey.ROSTER))
     return {name: msgspec.json.decode(entry, type=Entry) for name, entry in entries.items()}
 
 

@@ -9,7 +9,7 @@ from aggregator.store.client import Store
 from aggregator.store.jobs import is_closed, open_jobs
 from aggregator.store.keys import Key
 from publisher.delivery import ref_of
-from publisher.keys import OutboxKey, Stage
+from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox, batches
 from publisher.settings import ChannelSettings
 
@@ -48,13 +48,13 @@ async def withdraw_hidden(store: Store, settings: ChannelSettings) -> None:
         return
     outbox, now, hidden = Outbox(store, settings.name), time.time(), await read_hidden(store)
 
-    async def covered(table: OutboxKey, fields: Sequence[str]) -> list[str]:
+    async def covered(table: PublisherKey, fields: Sequence[str]) -> list[str]:
         deliveries = outbox.read(table, fields)
         return [field async for field, each in deliveries if each.job and hidden.covers(each.job)]
 
-    refs = await covered(OutboxKey.QUEUED, await outbox.queued_refs(now))
+    refs = await covered(PublisherKey.QUEUED, await outbox.queued_refs(now))
     await outbox.unqueue(refs, None, now, now)
-    await retract(outbox, await covered(OutboxKey.RECORDS, await outbox.ids_at(Stage.POSTED)))
+    await retract(outbox, await covered(PublisherKey.RECORDS, await outbox.ids_at(Stage.POSTED)))
 
 
 async def retract(outbox: Outbox, ids: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ import msgspec
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES
 from aggregator.store.write import to_json
-from publisher.keys import OutboxKey
+from publisher.keys import PublisherKey
 from publisher.settings import ChannelSettings
 from sources.durations import DAY
 
@@ -17,7 +17,7 @@ class Login:
 
     def __init__(self, store: Store, settings: ChannelSettings) -> None:
         self._redis = store.redis
-        self._key = store.key(OutboxKey.LOGIN, settings.name)
+        self._key = store.key(PublisherKey.LOGIN, settings.name)
         self._account = settings.account
         self.values: dict[str, str] = {}
 

@@ -1,0 +1,9 @@
+-- Puts an open job on jobs:new, unless it is there already.
+--
+-- args.ref
+--
+-- Returns whether the job is open.
+
+if not redis.call("ZSCORE", key.jobs, key.job .. args.ref) then return false end
+enqueue(args.ref)
+return true
