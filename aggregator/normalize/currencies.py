@@ -1,0 +1,41 @@
+"""Currencies: how they are written, and how large a year's pay is in each."""
+
+# The least that is taken for a year's pay when no period is stated. It is also the scale by which
+# an amount is judged plausible. These are rough sizes, never used to convert.
+_BY_YEARLY_SIZE = {
+    10_000: "USD EUR GBP KWD BHD OMR JOD",
+    20_000: "CAD AUD NZD SGD CHF BGN",
+    45_000: "PLN BRL RON MYR PEN AED SAR QAR GEL GHS",
+    80_000: "ILS CNY",
+    150_000: "SEK NOK DKK HKD INR ZAR MXN EGP MAD",
+    250_000: "CZK PHP THB TWD TRY UAH KES BDT NPR UYU DOP",
+    600_000: "RUB PKR RSD LKR",
+    1_500_000: "JPY NGN",
+    3_000_000: "HUF ISK KZT CRC ARS",
+    6_000_000: "CLP",
+    18_000_000: "KRW COP UGX TZS",
+    50_000_000: "IDR",
+    100_000_000: "VND",
+}
+YEARLY_SIZE = {code: size for size, codes in _BY_YEARLY_SIZE.items() for code in codes.split()}
+
+SYMBOLS = {
+    "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "JPY", "円": "JPY", "₹": "INR",
+    "₩": "KRW", "₱": "PHP", "₪": "ILS", "₺": "TRY", "₽": "RUB", "₴": "UAH", "₦": "NGN",
+    "฿": "THB", "₫": "VND",
+}  # fmt: skip
+
+# In lower case. "kr" is money, but whose is not known.
+SPELLINGS: dict[str, str | None] = {
+    **{code.lower(): code for code in YEARLY_SIZE},
+    **SYMBOLS,
+    "us$": "USD", "u$s": "USD", "ca$": "CAD", "c$": "CAD", "can$": "CAD", "cdn$": "CAD",
+    "cdn": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "s$": "SGD", "sg$": "SGD", "hk$": "HKD",
+    "r$": "BRL", "mx$": "MXN", "nt$": "TWD", "cn¥": "CNY", "jp¥": "JPY", "rmb": "CNY",
+    "dollars": "USD", "euro": "EUR", "euros": "EUR", "yen": "JPY", "rupees": "INR", "rs": "INR",
+    "zł": "PLN", "zl": "PLN", "kč": "CZK", "lei": "RON", "rm": "MYR", "rp": "IDR", "nis": "ILS",
+    "ksh": "KES", "kr": None,
+}  # fmt: skip
+
+# Also words or names, so they are money only in capitals.
+CAPITALS_ONLY = frozenset({"try", "mad", "pen", "cop", "gel", "ron", "rub", "sar", "dop", "ars"})

@@ -1,0 +1,141 @@
+"""Finds the names and codes of places in a location, without yet choosing what they mean."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from aggregator.normalize.gazetteer import (
+    Meaning,
+    meanings_of_code,
+    meanings_of_name,
+    opens_a_name,
+)
+from aggregator.normalize.names import word_key
+
+# What parts a word from the one before: little, a comma or the like, or the end of an address.
+Gap = Literal["space", "comma", "break"]
+
+_WORD = re.compile(r"([\W_]*+)([^\W_]+)")
+_BREAK = re.compile(r"[;|/•·+\n]")
+_JOINERS = frozenset({"or", "and", "oder", "und", "ou", "et", "y", "lub", "l"})
+_PREPOSITIONS = frozenset({"in", "on", "at", "to", "of", "de", "en", "im", "by", "no", "is", "as"})
+_EXCLUDING = frozenset({"non", "not", "except", "excluding", "excl", "outside", "ex", "ausser"})
+_HOURS = frozenset({"time", "timezone", "timezones", "tz", "hours"})
+# Words that stand around the name of a place. Some are also towns, but never meant as one.
+_FILLER = (
+    _PREPOSITIONS
+    | _EXCLUDING
+    | _HOURS
+    | frozenset(
+        """
+        the a an all any only based near from within around greater metro metropolitan area region
+        city county district downtown central centre center north south east west northern southern
+        eastern western northeast northwest southeast southwest mid pacific atlantic mountain coast
+        office offices hq headquarters campus hub site plant store branch field home work job jobs
+        location locations multiple various several select other others more flexible optional
+        preferred relocation travel fully full part first friendly nationwide national country
+        countries state states zone zones day days week opening option available possible street
+        road avenue ave university college enterprise store mobile standort raum umgebung
+        est edt cst cdt mst pst pdt cet cest eet gmt utc bst ist tbd america
+        """.split()
+    )
+)
+
+
+class _Word(NamedTuple):
+    text: str
+    key: str
+    gap: Gap
+
+
+@dataclass(slots=True)
+class Mention:
+    meanings: list[Meaning]
+    gap: Gap  # from the mention before
+    is_code: bool
+    role: Literal["place", "excluded", "hours"]
+    among_strangers: bool = False  # beside words that are no place, as in "Mission Control"
+
+
+def find_mentions(text: str) -> list[Mention]:
+    """The mentions in `text`, which has been through `unaccented`."""
+    words = [
+        _Word(word, word_key(word), _gap(before))
+        for before, word in _WORD.findall(text.replace("&", " and "))
+    ]
+    mentions: list[Mention] = []
+    gap: Gap = "break"
+    excluding = False
+    at = 0
+    while at < len(words):
+        word = words[at]
+        if word.gap != "space" and gap != "break":
+            gap = word.gap
+        meanings, end = _longest_name(words, at)
+        codes = _codes(words, at) if end == at + 1 else []
+        if meanings or codes:
+            in_hours = any(after.key in _HOURS for after in _next_in_phrase(words, end, 2))
+            role: Literal["place", "excluded", "hours"]
+            role = "excluded" if excluding else "hours" if in_hours else "place"
+            strangers = _among_strangers(words, at, end)
+            mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers))
+            gap = "space"
+            excluding = excluding and words[at - 1].key != "non"
+        elif word.key in _JOINERS:
+            gap = "break"
+        elif word.key in _EXCLUDING:
+            excluding = True
+        elif word.key not in _FILLER:
+            excluding = False
+        at = end
+    return mentions
+
+
+def _gap(between: str) -> Gap:
+    if between in {" ", ". "}:
+        return "space"
+    return "break" if _BREAK.search(between) else "comma"
+
+
+def _next_in_phrase(words: list[_Word], at: int, count: int) -> list[_Word]:
+    following = words[at : at + count]
+    ends = [index for index, word in enumerate(following) if word.gap != "space"]
+    return following[: ends[0]] if ends else following
+
+
+def _longest_name(words: list[_Word], start: int) -> tuple[list[Meaning], int]:
+    key, end = words[start].key, start + 1
+    longest = ([] if key in _FILLER else meanings_of_name(key), end)
+    while end < len(words) and words[end].gap != "break" and opens_a_name(key):
+        key, end = f"{key} {words[end].key}", end + 1
+        if meanings := meanings_of_name(key):
+            longest = (meanings, end)
+    return longest
+
+
+def _codes(words: list[_Word], at: int) -> list[Meaning]:
+    word = words[at]
+    leads_on = bool(_next_in_phrase(words, at + 1, 1)) and not words[at + 1].key.isdigit()
+    after_comma = at > 0 and word.gap == "comma"
+    if word.key in _JOINERS or word.key in _PREPOSITIONS:
+        # "REMOTE IN SPAIN" and "NYC OR SF", but "Portland, OR or Salem".
+        if leads_on and not (after_comma and words[at + 1].key in _JOINERS):
+            return []
+    elif word.key in _FILLER:
+        return []
+    stands_alone = len(word.text) == 2 and word.gap != "space" and not leads_on
+    return meanings_of_code(word.text.upper()) if word.text.isupper() or stands_alone else []
+
+
+def _among_strangers(words: list[_Word], start: int, end: int) -> bool:
+    beside = _next_in_phrase(words, end, 1)
+    if start and words[start].gap == "space":
+        beside.append(words[start - 1])
+    return any(
+        word.key not in _FILLER
+        and word.key not in _JOINERS
+        and word.key.isalpha()
+        and not (word.text.isupper() and meanings_of_code(word.text))
+        and all(meaning.kind == "city" for meaning in meanings_of_name(word.key))
+        for word in beside
+    )

@@ -1,0 +1,127 @@
+"""What a location says: countries, regions, cities and the kind of workplace."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec import Struct
+
+from aggregator.normalize.gazetteer import Meaning
+from aggregator.normalize.geography import WORLDWIDE
+from aggregator.normalize.mentions import Mention, find_mentions
+from aggregator.normalize.names import unaccented
+from aggregator.normalize.workplace import ANYWHERE, split_workplace
+from sources.posting import Workplace
+
+MAX_LENGTH = 2000
+
+# On the scale of `Meaning.fame`.
+_CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
+_WELL_KNOWN = 53
+_METROPOLIS = 64
+
+
+class Place(Struct, frozen=True):
+    """Every tuple is sorted."""
+
+    countries: tuple[str, ...] = ()
+    workplace: Workplace | None = None
+    regions: tuple[str, ...] = ()
+    cities: tuple[str, ...] = ()  # by usual name, folded: "munich" for "München"
+    states: tuple[str, ...] = ()  # such as "US-OR", where the text names one
+    hours: tuple[str, ...] = ()  # countries and regions named for their time zones
+    excluded: tuple[str, ...] = ()  # countries and regions ruled out
+
+
+def read_place(text: str) -> Place:
+    return _read(text[:MAX_LENGTH])
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> Place:
+    workplace, rest = split_workplace(unaccented(text))
+    mentions = find_mentions(rest)
+    roles: dict[str, list[Meaning]] = {"place": [], "hours": [], "excluded": []}
+    for mention, meaning in zip(mentions, _settle(mentions, _likeliest(mentions)), strict=True):
+        if meaning:
+            roles[mention.role].append(meaning)
+
+    named = roles["place"]
+    regions = {meaning.name for meaning in named if meaning.kind == "region"}
+    if not named and not roles["hours"] and ANYWHERE.search(text):
+        regions.add(WORLDWIDE)
+    return Place(
+        countries=_sorted({meaning.country for meaning in named}),
+        workplace=workplace,
+        regions=_sorted(regions),
+        cities=_sorted({meaning.name for meaning in named if meaning.kind == "city"}),
+        states=_sorted({f"{m.country}-{m.state}" for m in named if m.kind == "state" and m.state}),
+        hours=_areas(roles["hours"]),
+        excluded=_areas(roles["excluded"]),
+    )
+
+
+def _sorted(names: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(names - {""}))
+
+
+def _areas(meanings: list[Meaning]) -> tuple[str, ...]:
+    return _sorted({m.country or m.name for m in meanings if m.kind in {"country", "region"}})
+
+
+def _likeliest(mentions: list[Mention]) -> list[Meaning | None]:
+    """A meaning for each mention, such that their fame and their agreement add up to the most."""
+    paths: list[tuple[int, list[Meaning | None]]] = [(0, [None])]
+    for mention in mentions:
+        extended = []
+        for fame, meaning in _choices(mention):
+            scores = [score + _agreement(path[-1], meaning, mention) for score, path in paths]
+            best = max(scores)
+            extended.append((best + fame, [*paths[scores.index(best)][1], meaning]))
+        paths = extended
+    return max(paths, key=lambda path: path[0])[1][1:]
+
+
+def _choices(mention: Mention) -> list[tuple[int, Meaning | None]]:
+    """The meanings of a mention with their weights; None is that it is no place at all."""
+    names_a_country = not mention.is_code and any(m.kind == "country" for m in mention.meanings)
+    choices: list[tuple[int, Meaning | None]] = [
+        # Only a state can make "Mexico" a town: in "Canada, Mexico, USA" it is the country.
+        (meaning.fame - 45 * (names_a_country and meaning.kind == "city"), meaning)
+        for meaning in mention.meanings
+    ]
+    doubtful = mention.among_strangers and not mention.is_code
+    return [*choices, (_WELL_KNOWN if doubtful else _CREDIBLE, None)]
+
+
+def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) -> int:
+    if not before or not after:
+        return 0
+    same_kind = before.kind == after.kind
+    if before.country != after.country:
+        return 4 * (same_kind and before.kind == "country")
+    if same_kind or mention.gap == "break":
+        return 5 if before.kind != "country" or not same_kind else 0
+    if {before.kind, after.kind} != {"city", "state"}:
+        return 36
+    if before.kind == "state":
+        return 25 if before.state == after.state else 5
+    if not before.state:  # only US cities are listed with their state
+        return 40
+    return 90 if before.state == after.state else 10
+
+
+def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Meaning | None]:
+    """Mends each "City, Area" whose two halves came out in different countries."""
+    for at, (city, area) in enumerate(pairwise(list(meanings))):
+        qualifier = mentions[at + 1]
+        if not city or not area or city.kind != "city" or city.country == area.country:
+            continue
+        if area.kind not in {"state", "country"} or qualifier.gap == "break":
+            continue
+        if any(m.kind == "city" and m.fame >= _METROPOLIS for m in qualifier.meanings):
+            continue  # a list: "London, New York"
+        if city.fame < _METROPOLIS or (area.kind == "state" and not qualifier.is_code):
+            meanings[at] = city._replace(country=area.country)  # a namesake too small to be listed
+        elif qualifier.is_code and area.kind == "state":
+            meanings[at + 1] = None  # some local code
+    return meanings

@@ -1,0 +1,41 @@
+"""Text made ready for finding a few hundred words in it quickly."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from aggregator.normalize.names import unaccented
+
+MAX_OCCURRENCES = 50  # of one word that are looked at
+
+
+def _fold(character: str) -> int:
+    plain = unaccented(character).lower()
+    return ord(plain[0]) if character.isalpha() and plain[0] <= "\xff" else ord(" ")
+
+
+_FOLDED = bytes(_fold(chr(code)) for code in range(256))
+
+
+def letters(text: str) -> bytes:
+    """One byte for each character: Latin-1 letters in plain lower case, and a space for the rest."""
+    return text.encode("latin-1", "replace").translate(_FOLDED)
+
+
+class Prose:
+    """Splitting bytes and intersecting a set is many times faster than any pattern of words."""
+
+    __slots__ = ("_letters", "text", "words")
+
+    def __init__(self, text: str, vocabulary: frozenset[bytes]) -> None:
+        self.text = text
+        self._letters = b" %b " % letters(text)
+        self.words = vocabulary.intersection(self._letters.split())
+
+    def find(self, phrase: bytes) -> Iterator[int]:
+        """Where in `text` the whole words of `phrase`, made by `letters`, begin."""
+        return islice(self._positions(b" %b " % phrase), MAX_OCCURRENCES)
+
+    def _positions(self, needle: bytes) -> Iterator[int]:
+        at = -1
+        while (at := self._letters.find(needle, at + 1)) >= 0:
+            yield at

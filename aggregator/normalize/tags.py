@@ -1,0 +1,141 @@
+"""Tags for skills, level and employment type, as a data file spells them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import msgspec
+
+from aggregator.normalize.names import DATA
+from aggregator.normalize.prose import Prose, letters
+from aggregator.normalize.skill_context import reads_as_skill
+
+MAX_TAGS = 30
+MAX_LABELS = 50
+
+_TAG_NAME = re.compile(r"[^\s\"():,]{1,40}")
+
+
+class TagsFile(msgspec.Struct, forbid_unknown_fields=True):
+    """Each table maps a tag to its spellings. data/tags.toml explains them."""
+
+    levels: dict[str, list[str]] = {}
+    employment: dict[str, list[str]] = {}
+    skills: dict[str, list[str]] = {}
+    ignore: list[str] = []
+
+
+class _Spelling:
+    def __init__(self, tag: str, text: str, is_skill: bool) -> None:
+        self.tag, self.text, self.is_skill = tag, text, is_skill
+        self.is_ambiguous = is_skill and text != text.lower()
+        folded = letters(text)
+        self.phrase = folded.strip()
+        self.offset = len(folded) - len(folded.lstrip())
+        self.words = frozenset(folded.split())
+        self.is_plain = text.isalpha() and len(self.phrase) == len(text) and len(self.words) == 1
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        body = r"[\s-]".join(map(re.escape, re.split(r"[ -]", self.text)))
+        start = r"(?<![^\W\d_])" if self.text.isascii() else ""
+        return re.compile(rf"{start}{body}(?![+#])", re.IGNORECASE)
+
+    def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
+        if not self.words:  # in another script
+            yield from (found.span() for found in self.pattern.finditer(prose.text))
+            return
+        for at in prose.find(self.phrase):
+            if found := self.pattern.match(prose.text, max(0, at - self.offset)):
+                yield found.span()
+
+
+class Tagger:
+    def __init__(self, tags_file: Path | None = None) -> None:
+        files = [_read(path) for path in (DATA / "tags.toml", tags_file) if path]
+        spellings = [
+            _Spelling(tag, text, is_skill=table == "skills")
+            for table in ("levels", "employment", "skills")
+            for tag, texts in _merged(getattr(file, table) for file in files).items()
+            for text in texts
+        ]
+        self._order = {tag: at for at, tag in enumerate(dict.fromkeys(s.tag for s in spellings))}
+        self._by_word: dict[bytes, list[_Spelling]] = defaultdict(list)
+        for spelling in spellings:
+            self._by_word[max(sorted(spelling.words), key=len, default=b"")].append(spelling)
+        self._by_label = {tag: tag for tag in self._order}
+        self._by_label |= {spelling.text.lower(): spelling.tag for spelling in spellings}
+        self._skills = frozenset(s.text.lower() for s in spellings if s.is_skill)
+        phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
+        self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+        self.vocabulary = frozenset(word for spelling in spellings for word in spelling.words)
+        self._in_label = lru_cache(maxsize=2048)(self._read_label)
+
+    def __call__(self, title: str, labels: Iterable[str], description: Prose) -> list[str]:
+        """Level and employment type, then skills. `labels` are the source's own tags."""
+        tags = self._in_line(title)
+        for label in labels:
+            tags |= self._in_label(label)
+        stated = sorted(tags, key=self._order.__getitem__)
+        mentioned = self._find(description, skills_only=True) - tags
+        return (stated + sorted(mentioned))[:MAX_TAGS]
+
+    def _read_label(self, label: str) -> set[str]:
+        if tag := self._by_label.get(label.strip().lower()):
+            return {tag}
+        return self._in_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
+
+    def _in_line(self, line: str) -> set[str]:
+        return self._find(Prose(self._ignored.sub(",", line), self.vocabulary), skills_only=False)
+
+    def _find(self, prose: Prose, *, skills_only: bool) -> set[str]:
+        tags: set[str] = set()
+        for word in (*prose.words, b""):
+            for spelling in self._by_word.get(word, ()):
+                if spelling.tag in tags or (skills_only and not spelling.is_skill):
+                    continue
+                if spelling.words <= prose.words and self._occurs(spelling, prose):
+                    tags.add(spelling.tag)
+        return tags
+
+    def _occurs(self, spelling: _Spelling, prose: Prose) -> bool:
+        if spelling.is_ambiguous:
+            return any(
+                reads_as_skill(prose.text, start, end, spelling.text, self._skills)
+                for start, end in spelling.spans(prose)
+            )
+        return spelling.is_plain or any(spelling.spans(prose))
+
+
+def _merged(tables: Iterable[dict[str, list[str]]]) -> dict[str, list[str]]:
+    """Later tables add spellings; an empty list removes the tag."""
+    merged: dict[str, list[str]] = {}
+    for table in tables:
+        for tag, texts in table.items():
+            merged[tag] = merged.get(tag, []) + texts if texts else []
+    return merged
+
+
+def _read(path: Path) -> TagsFile:
+    try:
+        file = msgspec.toml.decode(path.read_bytes(), type=TagsFile)
+    except OSError as error:
+        raise ValueError(f"tags_file {path} cannot be read: {error.strerror}") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ValueError(
+            f"tags_file {path}: {error}. Its tables are [skills], [levels] and [employment], "
+            'with lines such as: welding = ["welder", "tig"]'
+        ) from error
+    for tag, texts in [*file.levels.items(), *file.employment.items(), *file.skills.items()]:
+        if not _TAG_NAME.fullmatch(tag) or tag != tag.lower() or not tag.isprintable():
+            raise ValueError(
+                f"tags_file {path}: the tag {tag!r} must be one lower-case word of up to "
+                "40 characters, such as machine-learning"
+            )
+        if not all(any(map(str.isalpha, text)) for text in texts):
+            raise ValueError(f"tags_file {path}: each spelling of {tag!r} needs a letter")
+    if not all(map(str.strip, file.ignore)):
+        raise ValueError(f"tags_file {path}: remove the empty phrase from `ignore`")
+    return file

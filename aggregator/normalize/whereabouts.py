@@ -1,0 +1,94 @@
+"""Where a job is, from all that its posting says. Structured fields beat text."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from aggregator.normalize.geography import (
+    WORLDWIDE,
+    countries_named,
+    country_named,
+    region_named,
+    regions_holding,
+)
+from aggregator.normalize.place import Place, read_place
+from aggregator.normalize.prose import Prose
+from sources.posting import Posting, Workplace
+
+_TITLE_HINT = re.compile(r"remot|hybrid|on-?site|home|anywhere")
+# "Cook (Hybrid)" and "Writer - Remote, Spain", but not "Hybrid Cloud Architect".
+_TITLE_NOTE = re.compile(
+    r"(?:^|[(\[|,:/]|\s[-–—])\s?(?:(?:100\s?%|fully|full|[A-Z]{2,4})[ -])?"
+    r"(?i:remote|remoto|hybrid|on-?site|home[ -]?office|work from home|anywhere)"
+    r"(?=\s?(?:$|[()\[\]|,:/]|[-–—]\s)|\s(?:in|from|within|only|or|first|[A-Z]{2,5}\b)|[^()]{,30}\)).*"
+)
+_RESIDENCE = re.compile(
+    r"\b(?:must|need to|required to|should|only open to \w+|open only to \w+) (?:currently )?(?:be )?"
+    r"(?:physically )?(?:based|located|reside|residing|live|living) (?:anywhere )?(?:with)?in "
+    r"((?:U\.[SK]\.|[^.;:\n(]){2,80})",
+    re.IGNORECASE,
+)
+RESIDENCE_WORDS = frozenset({b"based", b"located", b"reside", b"residing", b"live", b"living"})
+
+
+class Whereabouts(NamedTuple):
+    countries: tuple[str, ...]
+    workplace: Workplace | None
+    remote_from: tuple[str, ...]
+
+
+def locate(posting: Posting, description: Prose) -> Whereabouts:
+    found = _combine(
+        posting.location, _title_note(posting.title), posting.countries, posting.workplace
+    )
+    if found.workplace == "remote" and not found.remote_from:
+        required = _required_residence(description)
+        return found._replace(remote_from=required.countries + required.regions)
+    return found
+
+
+def _title_note(title: str) -> str:
+    found = _TITLE_HINT.search(title.lower()) and _TITLE_NOTE.search(title)
+    return found[0] if found else ""
+
+
+def _required_residence(description: Prose) -> Place:
+    for word in sorted(RESIDENCE_WORDS & description.words):
+        for at in description.find(word):
+            if found := _RESIDENCE.search(description.text, max(0, at - 45), at + 110):
+                return read_place(found[1])
+    return Place()
+
+
+@lru_cache(maxsize=4096)
+def _combine(
+    location: str, note: str, stated: tuple[str, ...], workplace: Workplace | None
+) -> Whereabouts:
+    place, noted = read_place(location), read_place(note)
+    workplace = workplace or place.workplace or noted.workplace
+    if not (place.countries or place.regions or place.hours):
+        place = noted if noted.countries or noted.regions else place
+
+    countries, regions = set(place.countries), set(place.regions)
+    stated_countries = {code for name in stated for code in _stated_countries(name)}
+    if stated_countries:
+        # Many services have room for one country only, so text that agrees may add to it.
+        countries = stated_countries | (countries if stated_countries & countries else set())
+        regions &= {region for code in countries for region in regions_holding(code)} - {WORLDWIDE}
+    regions.update(filter(None, map(region_named, stated)))
+
+    open_to = (countries | regions or set(place.hours)) if workplace == "remote" else set()
+    if place.excluded:
+        barred = _members(set(place.excluded))
+        narrowed = {area for area in open_to if barred & _members({area})}
+        open_to = (open_to - narrowed) | (_members(narrowed) - barred)
+    return Whereabouts(tuple(sorted(countries)), workplace, tuple(sorted(open_to)))
+
+
+def _stated_countries(name: str) -> tuple[str, ...]:
+    code = country_named(name)
+    return (code,) if code else read_place(name).countries
+
+
+def _members(areas: set[str]) -> set[str]:
+    return {code for area in areas for code in countries_named(area) or ()}

@@ -1,0 +1,39 @@
+"""Remote, hybrid or on site, as a location or a title words it."""
+
+import re
+
+from sources.posting import Workplace
+
+_REMOTE = r"""
+    remote(?:ly)?(?![ ]sensing) | remot[oa] | anywhere | wfh | home[ -]?(?:office|based|working)
+    | work(?:ing)?[ -]from[ -]home | work[ -]at[ -]home | virtual | distributed | telecommut\w*
+    | telework\w* | teletravail | teletrabajo | a[ ]distance | zdaln\w+ | ortsunabhangig | thuiswerk\w*
+"""
+_ONSITE = r"""
+    on[ -]?site | in[ -](?:office|person) | office[ -]based | vor[ ]ort | sur[ ]site | presen[ct]i[ae]l
+    | stacjonarn\w+ | work[ ]from[ ]office
+"""
+_WORDING = re.compile(
+    rf"""\b(?:
+      (?P<hybrid>
+        (?:hybrid|partial(?:ly)?|partly|teilweise|\d[ ]?(?:days?|tage?|jours?))[ -](?:{_REMOTE})
+        | teletravail[ ]partiel | hybrid[eo]? | hibrid[oa] | ibrid[oa] | hybrydow\w+
+        | [1-4][ ]?(?:days?|x)(?:[ ]?(?:/|a|per)[ ]?week)?[ ](?:{_ONSITE}|in[ ]the[ ]office)
+      )
+      | (?P<onsite> (?:no|not|non|kein|pas[ ]de)[ -](?:{_REMOTE}) | {_ONSITE})
+      | (?P<remote> {_REMOTE})
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FREEST_FIRST: tuple[Workplace, ...] = ("remote", "hybrid", "onsite")
+
+ANYWHERE = re.compile(r"\banywhere\b", re.IGNORECASE)
+
+
+def split_workplace(text: str) -> tuple[Workplace | None, str]:
+    """The freest workplace that unaccented `text` offers, and the text without those words."""
+    offered = {found.lastgroup for found in _WORDING.finditer(text)}
+    for workplace in _FREEST_FIRST:
+        if workplace in offered:
+            return workplace, _WORDING.sub(",", text)
+    return None, text
