@@ -1,0 +1,44 @@
+"""Where things are on the live site."""
+
+import re
+from urllib.parse import quote, urlencode
+
+# Browsers resolve "." and ".." in a path even when they are escaped, so such ids gain a "~".
+_DOTS = re.compile(r"~*\.\.?")
+
+
+class Links:
+    """`root` is "/" in pages, and the site's whole address where a link must be absolute."""
+
+    live = True
+    status_path = "status"
+    rss_path = "rss"
+
+    def __init__(self, root: str = "/") -> None:
+        self.root = root
+
+    def search(self, q: object = "", cursor: object = None) -> str:
+        return self.to("", q=q, cursor=cursor)
+
+    def rss(self, q: object = "") -> str:
+        return self.to(self.rss_path, q=q)
+
+    def json_feed(self, q: object = "") -> str:
+        return self.to("feed.json", q=q)
+
+    def status(self) -> str:
+        return self.to(self.status_path)
+
+    def job(self, ref: str) -> str:
+        source, _, id = ref.partition(":")
+        mark = "~" if _DOTS.fullmatch(id) else ""
+        return f"{self.root}jobs/{quote(source, safe='')}/{mark}{quote(id, safe='')}"
+
+    def to(self, path: str, **parameters: object) -> str:
+        given = {name: str(value) for name, value in parameters.items() if value and str(value)}
+        return f"{self.root}{path}?{urlencode(given, safe=':')}" if given else self.root + path
+
+
+def ref_at(source: str, id: str) -> str:
+    """The inverse of `Links.job`, from the decoded parts of the path."""
+    return f"{source}:{id.removeprefix('~') if _DOTS.fullmatch(id) else id}"

@@ -1,0 +1,1 @@
+"""The query language on a tantivy index, with a count for each filter."""
