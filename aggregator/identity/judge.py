@@ -62,8 +62,7 @@ def _link_holds(a: Sighting, b: Sighting) -> bool:
     return (
         (numbered or recent)
         and _nested(ours, theirs)
-        and _nested(a.spots, b.spots)
-        and _nested(a.countries, b.countries)
+        and _places_agree(a, b)
         and (a.company in b.company or b.company in a.company)
     )
 
@@ -74,8 +73,18 @@ def _wording_holds(a: Sighting, b: Sighting) -> bool:
         and _apart(a, b) <= SAME_ROUND
         and _reads_the_same(a, b)
         # Another board may name only some of the places, but a repost names them all.
-        and (a.spots == b.spots if a.source == b.source else _nested(a.spots, b.spots))
+        and (a.source != b.source or a.spots == b.spots)
+        and _places_agree(a, b)
+    )
+
+
+def _places_agree(a: Sighting, b: Sighting) -> bool:
+    """One may say more than the other, but nothing else."""
+    return (
+        _nested(a.spots, b.spots)
         and _nested(a.countries, b.countries)
+        and _nested(a.details, b.details)
+        and len({a.workplace, b.workplace} - {""}) < 2
     )
 
 

@@ -10,9 +10,12 @@ from aggregator.identity.names import known_company, title_parts
 from aggregator.identity.places import Whereabouts, whereabouts
 from sources.posting import Posting
 
-MOST_SPOTS = 8
 _LONGEST_TITLE = 120
-_WORKPLACE_WORDS = frozenset(["remote", "hybrid", "onsite", "on", "site", "fully", "100", "office"])
+_WORKPLACES = {
+    **dict.fromkeys(["remote", "fully remote", "full remote", "100 remote"], "remote"),
+    **dict.fromkeys(["onsite", "on site", "in office"], "onsite"),
+    "hybrid": "hybrid",
+}
 
 
 class Sighting(Struct, frozen=True, array_like=True):
@@ -24,8 +27,10 @@ class Sighting(Struct, frozen=True, array_like=True):
     system: str  # the hiring system, if the link holds a posting id
     company: str
     title: str  # words, with commas between the parts
+    workplace: str  # if the title states one
     spots: tuple[str, ...]
     countries: tuple[str, ...]
+    details: tuple[str, ...]
 
     @property
     def source(self) -> str:
@@ -42,17 +47,17 @@ class Sighting(Struct, frozen=True, array_like=True):
 
 def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) -> Sighting:
     company = known_company(posting.company)
-    where = whereabouts(posting.location or ", ".join(posting.countries))
-    parts = _role(posting.title, where)
+    where = whereabouts(posting.location, posting.countries)
+    parts, workplace = _role(posting.title, where)
     role = " ".join(sorted(word for part in parts for word in part))
-    spots = where.spots[:MOST_SPOTS]
 
     # The spot is part of the mark, so that one title in 500 cities crowds no mark.
-    marks = [_digest(f"{company}\n{role}\n{spot}") for spot in spots] if company and role else []
+    spots = where.spots if company and role else ()
+    marks = [_digest(f"{company}\n{role}\n{spot}") for spot in spots]
     link = read_link(posting.url)
     reach = None if shared_link else link.reach(company)
     if reach is not None:
-        detail = f"{role}\n{spots}" if reach is Reach.CAREERS_PAGE else ""
+        detail = f"{role}\n{where.spots}" if reach is Reach.CAREERS_PAGE else ""
         marks.insert(0, _digest(f"{link.site}{link.page}\n{detail}"))
 
     ref = f"{source}:{posting.id}"
@@ -65,19 +70,23 @@ def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) 
         system=link.site if reach is Reach.POSTING else "",
         company=company[:40],
         title=",".join(map(" ".join, parts))[:_LONGEST_TITLE],
-        spots=spots,
-        countries=where.countries[:MOST_SPOTS],
+        workplace=workplace,
+        spots=where.spots,
+        countries=where.countries,
+        details=where.details,
     )
 
 
-def _role(title: str, where: Whereabouts) -> list[list[str]]:
-    """The title without parts that only repeat the place, as in "Welder (Bonn)"."""
+def _role(title: str, where: Whereabouts) -> tuple[list[list[str]], str]:
+    """The title without parts that repeat the place, as in "Welder (Bonn)"; and its workplace."""
     parts = title_parts(title)
-    if len(parts) < 2:
-        return parts
-    # Among several places, the one in the title may be what tells two openings apart.
-    repeats = _WORKPLACE_WORDS | where.words if len(where.spots) == 1 else _WORKPLACE_WORDS
-    return [part for part in parts if not repeats.issuperset(part)] or parts
+    role, workplace = [], ""
+    for part in parts:
+        if stated := _WORKPLACES.get(" ".join(part)):
+            workplace = stated
+        elif not where.words.issuperset(part):
+            role.append(part)
+    return role or parts, workplace
 
 
 def _digest(text: str) -> str:

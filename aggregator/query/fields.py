@@ -1,7 +1,9 @@
 """What each field's value means."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
+from aggregator.normalize.geography import WORLDWIDE, countries_named, region_named, regions_holding
 from aggregator.query.errors import BadValue, shown
 from aggregator.query.quantities import read_age, read_pay
 from aggregator.query.searchable import UNKNOWN, company_words, tag_key
@@ -22,7 +24,6 @@ EXAMPLES = {
     "age": "age:<7d",
 }
 _WORKPLACES = ("remote", "hybrid", "onsite", UNKNOWN)
-_WORLDWIDE = "worldwide"
 
 
 def read_term(field: str | None, value: str, *, quoted: bool) -> Query:
@@ -101,24 +102,25 @@ def _place(field: str, name: str) -> Exact:
     spelling = " ".join(words(name))
     if spelling == UNKNOWN:
         return _exactly(field, UNKNOWN)
-    if spelling in (_WORLDWIDE, "anywhere"):
-        return Exact(field, _WORLDWIDE, frozenset([f"from:{_WORLDWIDE}"]))
-    from aggregator.normalize import geography  # only a query about places pays for the table
-
-    codes = geography.countries_named(name) or geography.countries_named(spelling)
+    region = WORLDWIDE if spelling == "anywhere" else region_named(name)
+    if region == WORLDWIDE:
+        return Exact(field, WORLDWIDE, frozenset([f"from:{WORLDWIDE}"]))
+    codes = countries_named(name)
     if not codes:
         hint = "use a code, a name or a region, like PL, poland or europe; for a city, location:"
         raise BadValue(f"unknown country or region {shown(name)}", hint)
-    regions = {region for code in codes for region in geography.regions_holding(code)}
+    value = min(codes) if len(codes) == 1 else region or spelling
+    return Exact(field, value, _place_terms(field, codes))
+
+
+@cache  # there are only so many countries and regions
+def _place_terms(field: str, codes: frozenset[str]) -> frozenset[str]:
+    regions = {region for code in codes for region in regions_holding(code)}
     if field == "from":
-        open_to = {*codes, *regions, _WORLDWIDE}
+        open_to = regions | codes
     else:
-        open_to = {
-            r for r in regions - {_WORLDWIDE} if codes >= (geography.countries_named(r) or codes)
-        }
-    terms = [f"country:{code}" for code in codes] + [f"from:{place}" for place in open_to]
-    value = min(codes) if len(codes) == 1 else geography.region_named(name) or spelling
-    return Exact(field, value, frozenset(terms))
+        open_to = {region for region in regions if codes >= (countries_named(region) or codes)}
+    return frozenset([f"country:{code}" for code in codes] + [f"from:{area}" for area in open_to])
 
 
 _EXACT: dict[str, Callable[[str], Exact]] = {

@@ -3,21 +3,22 @@
 import re
 from typing import cast
 
+from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.query.errors import BadValue, shown
 from aggregator.query.tree import DEFAULT_CURRENCY, Age, Comparison, Pay, Query, all_of
 from sources.durations import Duration
 
 _COMPARISON = re.compile(r"\s*([<>]=?)?\s*(.*)", re.DOTALL)
 _AMOUNT = r"(\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,12}(?:\.\d{1,2})?)([km]?)"
-_CURRENCY = r"([a-z]{3}|[$€£¥₹])?"
+_CURRENCY = rf"([a-z]{{3}}|[{''.join(SYMBOLS)}])?"
 _PAY = re.compile(rf"{_CURRENCY}{_AMOUNT}(?:(?:\.\.|-){_CURRENCY}{_AMOUNT})?{_CURRENCY}")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
-_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 _MOST_PAY = 10**12 - 1
 
 
-def currency_named(name: str) -> str | None:
-    return _SIGNS.get(name, name.upper())
+def is_currency_code(word: str) -> bool:
+    """Whether a word that stands apart from an amount is surely its currency."""
+    return word in YEARLY_SIZE and word != "PHP"
 
 
 def read_pay(value: str) -> Query:
@@ -60,7 +61,7 @@ def _amount(digits: str, scale: str) -> int:
 
 
 def _currency(names: list[str]) -> str:
-    codes = {currency_named(name) for name in names}
+    codes = {SPELLINGS.get(name) for name in names}
     if len(codes) > 1:
         raise BadValue("more than one currency", "name one, and join amounts in others with OR")
     code = codes.pop() if codes else DEFAULT_CURRENCY

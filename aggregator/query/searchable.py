@@ -4,10 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from aggregator.job import Job
+from aggregator.normalize.geography import country_name
+from aggregator.normalize.salary import yearly
 from aggregator.query.words import spaced, words
 
 TEXT_FIELDS = ("title", "company", "location", "tags", "description")  # the cheapest first
 UNKNOWN = "unknown"
+
+_spaced_label = lru_cache(maxsize=4096)(spaced)
 
 
 class YearlyPay(NamedTuple):
@@ -19,11 +23,13 @@ class YearlyPay(NamedTuple):
 def text(job: Job, field: str) -> str:
     """A field's words, parted by spaces: ready for an index that only splits at white space."""
     if field == "description":
-        from aggregator.normalize.description import plain_text  # slow to load
+        from aggregator.normalize.description import text_lines  # parsing has no need of nh3
 
-        return spaced(plain_text(job.description))
+        return spaced(text_lines(job.description))
     if field == "tags":
-        return " | ".join(map(spaced, job.tags))  # no phrase runs from one tag into the next
+        return _apart(job.tags)
+    if field == "location":  # so that "portugal" finds a job in "Lisbon"
+        return _apart([job.location, *map(country_name, job.countries), job.workplace or ""])
     return spaced(getattr(job, field))
 
 
@@ -39,12 +45,9 @@ def field_terms(job: Job, field: str) -> list[str]:
 
 def yearly_pay(job: Job) -> YearlyPay | None:
     """In whole units. An open-ended range counts as its one stated figure."""
-    if job.salary is None or not job.salary.currency:
+    if not job.salary or not job.salary.currency or not (ends := yearly(job.salary)):
         return None
-    from aggregator.normalize.salary import yearly  # slow to load
-
-    figures = [round(figure) for figure in yearly(job.salary) or () if figure is not None]
-    return YearlyPay(job.salary.currency, min(figures), max(figures)) if figures else None
+    return YearlyPay(job.salary.currency, round(ends[0]), round(ends[1]))
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +58,11 @@ def tag_key(tag: str) -> str:
 
 def company_words(company: str) -> str:
     return " ".join(words(company))
+
+
+def _apart(labels: list[str]) -> str:
+    """No query has the word "|", so no phrase runs from one label into the next."""
+    return " | ".join(map(_spaced_label, labels))
 
 
 def _source_terms(job: Job) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aggregator.query.errors import QueryError, shown
 from aggregator.query.fields import EXAMPLES, suggestion
-from aggregator.query.quantities import currency_named
+from aggregator.query.quantities import is_currency_code
 
 # Phones and word processors curl quotation marks.
 _QUOTES = '"“”„'
@@ -15,7 +15,7 @@ _SIGN = re.compile(r"[()]|-(?=\S)")
 _FIELD = re.compile(r"([A-Za-z][A-Za-z_]*):(?![:/])(?=(\S?))")
 _WHOLE_NAME = re.compile(r"=[^\s)]")
 _SPACE = re.compile(r"\s*")
-_CODE = re.compile(r"\s+([A-Za-z]{3})(?![^\s)])")
+_CODE = re.compile(r"\s+([A-Z]{3})(?![^\s)])")
 
 
 class Token(NamedTuple):
@@ -66,6 +66,6 @@ def _value(text: str, index: int, field: str | None) -> tuple[str, str, int]:
         raise QueryError("unclosed quotation mark", 'add a " where the phrase ends', index + 1)
     # In "salary:>=60k EUR" the code belongs to the amount; it is not a word to search for.
     code = _CODE.match(text, word.end()) if field == "salary" else None
-    if code and word[0][-1] in "0123456789kKmM" and code[1].isupper() and currency_named(code[1]):
+    if code and word[0][-1] in "0123456789kKmM" and is_currency_code(code[1]):
         return "word", word[0] + code[1], code.end()
     return "word", word[0], word.end()
