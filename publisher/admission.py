@@ -26,7 +26,7 @@ _BATCH = 200
 
 async def announce(store: Store, ref: str) -> bool:
     """Queue a job by hand. False if it is not on the board."""
-    return bool(await store.run(_ANNOUNCE, ref=ref))
+    return bool(await store.run(_ANNOUNCE, ref=ref, now=time.time()))
 
 
 async def admit(store: Store, filters: Mapping[str, str]) -> None:

@@ -10,7 +10,7 @@ from aggregator.store.write import to_json
 from publisher import notices
 from publisher.admission import lane_of
 from publisher.delivery import Delivery, ref_of
-from publisher.keys import SET_ASIDE, PublisherKey, Stage
+from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox
 
 # A script sets these aside, and scripts don't edit records.
@@ -28,6 +28,11 @@ class SetAside(NamedTuple):
         return ref_of(self.id)
 
     @property
+    def state(self) -> str:
+        """As `status` counts it, where a doubt is unknown even while it is being looked up."""
+        return Stage.UNKNOWN if self.stage is Stage.CHECKING else self.stage
+
+    @property
     def reason(self) -> str:
         return self.delivery.reason or _REASONS.get(self.stage, "")
 
@@ -41,7 +46,7 @@ class SetAside(NamedTuple):
 async def set_aside(store: Store, channels: Sequence[str]) -> list[SetAside]:
     found = []
     for outbox in (Outbox(store, name) for name in channels):
-        for stage in SET_ASIDE:
+        for stage in (Stage.REJECTED, Stage.EXPIRED, Stage.UNKNOWN, Stage.CHECKING):
             records = outbox.read(PublisherKey.RECORDS, await outbox.ids_at(stage))
             found += [SetAside(outbox.channel, stage, *record) async for record in records]
     return found

@@ -36,6 +36,3 @@ class Stage(StrEnum):
     REJECTED = "rejected"
     EXPIRED = "expired"
     UNKNOWN = "unknown"  # may have been posted, and there is no way to find out
-
-
-SET_ASIDE = (Stage.REJECTED, Stage.EXPIRED, Stage.UNKNOWN)

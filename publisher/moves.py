@@ -12,6 +12,7 @@ from publisher.outcomes import (
     Failure,
     RateLimited,
     Rejected,
+    Rewrite,
     Sent,
     Unknown,
     VaguelyRejected,
@@ -80,8 +81,10 @@ class Rules(NamedTuple):
         if isinstance(failure, Rejected):
             meter = replace(move.meter, refusals=meter.refusals + vague)
             return replace(move, to=Stage.REJECTED, at=now, meter=meter)
-        if isinstance(failure, Blocked) and delivery.doubted_at is None:
-            # A block may last days, and Bluesky would sort a post dated today into the past.
+        # A block may last days, and Bluesky would then sort a post dated today into the past.
+        if isinstance(failure, Rewrite) or (
+            isinstance(failure, Blocked) and not delivery.doubted_at
+        ):
             delivery = replace(delivery, post=None)
         return replace(move, delivery=delivery, meter=self._paused(move.meter, failure, now))
 

@@ -88,7 +88,9 @@ class Outbox:
         await self.store.redis.blpop([self.key(PublisherKey.WAKE)], timeout=seconds)
 
     async def queued_refs(self, before: float) -> list[str]:
-        return list(await self.store.redis.zrangebyscore(self.key(PublisherKey.AGES), "-inf", before))
+        return list(
+            await self.store.redis.zrangebyscore(self.key(PublisherKey.AGES), "-inf", before)
+        )
 
     async def ids_at(self, stage: Stage) -> list[str]:
         return list(await self.store.redis.zrange(self.key(PublisherKey.STAGE, stage), 0, -1))

@@ -22,6 +22,10 @@ class RateLimited(Retry):
         self.wait = wait
 
 
+class Rewrite(Retry):
+    """Refused for something that the post will not have when it is written afresh."""
+
+
 class Rejected(Failure):
     """This post is bad; others may be fine."""
 

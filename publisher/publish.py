@@ -55,9 +55,9 @@ class Publisher:
 
     async def drain(self) -> bool:
         """Send all that the limits allow. False if a channel or a post failed."""
-        await self._chores()
-        await self._sweep()
         await self._admit()
+        await self._sweep()
+        await self._chores()
         return await self._work_off(WORK)
 
     async def retract(self) -> bool:

@@ -38,8 +38,8 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
             raise ValueError('max_age of zero would let nothing be posted; try "3d"')
         if self.retract and isinstance(self, ConsoleSettings | SlackSettings):
             raise ValueError(f"retract can't work, as {self.type} can't delete a post; remove it")
-        for key in self.secret_keys:
-            if not re.fullmatch(r"[!-~]+", getattr(self, key)):
+        for key, secret in self._given_secrets.items():
+            if not re.fullmatch(r"[!-~]+", secret):
                 raise ValueError(f"{key} is empty or holds a space or odd character; copy it again")
         for key in {"url", "api_url"}.intersection(self.__struct_fields__):
             _check_address(key, getattr(self, key))
@@ -74,7 +74,7 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
     @property
     def secrets(self) -> list[str]:
         """Text that must reach no log, error or status. Of an address, each telling part."""
-        values = [getattr(self, key) for key in self.secret_keys]
+        values = list(self._given_secrets.values())
         parts = [part for value in values for part in re.split("[/?&=:@]", value) if len(part) > 15]
         paths = [urlsplit(getattr(self, "url", "")).path]
         return values + [path for path in paths if len(path) > 1] + parts
@@ -85,6 +85,11 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
         keys = (*self.secret_keys, "api_url", "handle", "chat_id")
         values = [getattr(self, key, "") for key in keys]
         return hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+
+    @property
+    def _given_secrets(self) -> dict[str, str]:
+        values = {key: getattr(self, key) for key in self.secret_keys}
+        return {key: value for key, value in values.items() if value is not None}
 
 
 class ConsoleSettings(Common, frozen=True, kw_only=True, tag="console"):
@@ -165,18 +170,18 @@ class WebhookSettings(Common, frozen=True, kw_only=True, tag="webhook"):
     secret_keys = ("url", "secret")
 
     url: str
-    secret: str  # "whsec_" and base64, as in Standard Webhooks
+    secret: str | None = None  # "whsec_" and base64; without one, requests are not signed
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.signing_key:
+        if self.secret and not self.signing_key:
             raise ValueError(
                 'secret must be "whsec_" and base64; `openssl rand -base64 32` makes the rest'
             )
 
     @property
     def signing_key(self) -> bytes:
-        encoded = self.secret.removeprefix("whsec_").rstrip("=")
+        encoded = (self.secret or "").removeprefix("whsec_").rstrip("=")
         try:
             return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
         except ValueError:

@@ -87,7 +87,7 @@ async def list_posts(config: Config, store: Store, as_json: bool, **choice: Any)
 
     chosen = await _chosen(config, store, **choice)
     for post in chosen:
-        row = {"channel": post.channel, "state": post.stage, "ref": post.ref, "reason": post.reason}
+        row = {"channel": post.channel, "state": post.state, "ref": post.ref, "reason": post.reason}
         if as_json:
             click.echo(to_json(row | {"text": post.text}))
         else:
@@ -147,7 +147,7 @@ async def _chosen(
     return [
         post
         for post in await set_aside(store, sorted(set(channels)) or names)
-        if (not refs or post.ref in refs) and (not states or post.stage in states)
+        if (not refs or post.ref in refs) and (not states or post.state in states)
     ]
 
 

@@ -10,7 +10,7 @@ import regex
 from publisher.channels.answer import Answer, exhausted_for, seconds
 from publisher.channels.http import HttpChannel
 from publisher.delivery import Delivery, Post
-from publisher.outcomes import Blocked, Failure, Rejected, Retry, Sent, Unknown
+from publisher.outcomes import Blocked, Failure, Retry, Rewrite, Sent, Unknown
 from publisher.settings import BlueskySettings
 from publisher.text.compose import hashtags
 from publisher.text.length import LINK, graphemes
@@ -55,7 +55,7 @@ class Bluesky(HttpChannel[BlueskySettings]):
         if answer.ok:
             answer.require("uri")
         elif "slur" in answer.text and "key" in answer.text:
-            raise Rejected("its random record key was refused; resend it to get another")
+            raise Rewrite("its random record key happens to spell a slur")
         elif answer.get("error") != "InvalidSwap":
             raise _failure(answer)
         return Sent(post.body["rkey"], exhausted_for(answer.headers, "ratelimit"))

@@ -84,12 +84,11 @@ class Mastodon(HttpChannel[MastodonSettings]):
         for _ in range(_MOST_PAGES):
             answer = await self._api("GET", f"v1/accounts/{account}/statuses", params=params)
             statuses = _good(answer).json
-            for status in statuses:
-                if _is_before(status, since):
-                    return None
+            recent = [status for status in statuses if not _is_before(status, since)]
+            for status in recent:
                 if same_post(text, _as_written(status["content"])):
                     return Sent(str(status["id"]))
-            if len(statuses) < _PAGE:
+            if len(recent) < _PAGE:
                 return None
             params["max_id"] = statuses[-1]["id"]
         raise Rejected("the timeline is too long to search")

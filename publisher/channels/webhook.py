@@ -43,13 +43,14 @@ class Webhook(HttpChannel[WebhookSettings]):
 
     async def _deliver(self, id: str, event: dict[str, Any]) -> None:
         body, now = msgspec.json.encode(event), int(time.time())
-        signature = hmac.digest(self.settings.signing_key, f"{id}.{now}.".encode() + body, "sha256")
         headers = {
             "Content-Type": "application/json",
             "webhook-id": id,
             "webhook-timestamp": str(now),
-            "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         }
+        if key := self.settings.signing_key:
+            signature = hmac.digest(key, f"{id}.{now}.".encode() + body, "sha256")
+            headers["webhook-signature"] = f"v1,{base64.b64encode(signature).decode()}"
         answer = await self.request("POST", self.settings.url, content=body, headers=headers)
         if answer.status == 503 and (wait := seconds(answer.headers.get("retry-after"))):
             raise RateLimited(wait)

@@ -1,6 +1,6 @@
 -- Puts an open job on jobs:new, unless it is there already.
 --
--- args.ref
+-- args.ref, args.now
 --
 -- Returns whether the job is open.
 

@@ -13,7 +13,7 @@ _UNSEEN = regex.compile(
     r"|(?<=[\p{Arabic}\p{Canonical_Combining_Class=Virama}])[\u200c\u200d])(*SKIP)(*FAIL)"
     r"|[\p{Cc}\p{Cf}\p{Cs}\uFFFE\uFFFF]"
 )
-_MENTIONS = r"[@＠#＃](?=\S)|:(?=//)"
+_MENTIONS = r"[@＠#＃](?=[^\s,;)/])|:(?=//)"
 _DOMAINS = r"\.(?=[\p{L}\p{M}])|(?<=\d\.\d{1,3}\.\d{1,3})\.(?=\d)"
 _CASHTAGS_AND_COMMANDS = r"\$(?=\p{L})|(?<![\w/])/(?=\w)"
 _EXPLICIT = regex.compile(_MENTIONS)

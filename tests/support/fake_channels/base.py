@@ -59,7 +59,9 @@ class FakeService(WebServer):
     def settings(self, **keys):
         """With no gap and no daily cap, unless `keys` gives them."""
         table = self.table(**{"min_gap": "0s", "max_per_day": None} | keys)
-        return msgspec.convert(table, ChannelSettings, dec_hook=lambda _, text: Duration.parse(text))
+        return msgspec.convert(
+            table, ChannelSettings, dec_hook=lambda _, text: Duration.parse(text)
+        )
 
     def answer(self, request):
         self.requests.append(request)

@@ -84,7 +84,9 @@ class FakeTelegram(FakeService):
                 return {"ok": True, "result": {"message_id": int(self.add(body["text"], body).id)}}
             case "deleteMessage":
                 gone = refusal(400, "Bad Request: message to delete not found")
-                return {"ok": True, "result": True} if self.remove(str(body["message_id"])) else gone
+                return (
+                    {"ok": True, "result": True} if self.remove(str(body["message_id"])) else gone
+                )
 
 
 def refusal(status, description, **parameters):
