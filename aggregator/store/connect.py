@@ -12,7 +12,7 @@ from aggregator.store.errors import STORE_FAILURES
 from aggregator.store.keys import Key
 from aggregator.store.locate import Locator, Sentinels, Servers, Socket
 from aggregator.store.pool import Route, make_client
-from aggregator.store.private import PrivateServer
+from aggregator.store.private.server import PrivateServer
 from aggregator.store.settings import StoreSettings
 from aggregator.store.version import FORMAT
 

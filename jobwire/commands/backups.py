@@ -1,5 +1,6 @@
 """`backup` and `restore`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ async def restore(config: "Config", store: "Store", file: Path, resume: bool, fo
     from aggregator.store.backup.restore import restore_backup
     from aggregator.store.jobs import count_jobs
 
-    prepare = None if resume else _repeat_nothing
+    prepare = None if resume else partial(_repeat_nothing, config)
     try:
         await restore_backup(store, board_scope(), file, replace=force, prepare=prepare)
     except OSError as error:
@@ -60,10 +61,9 @@ def board_scope() -> "Scope":
     return scope_of([*Key, *PublisherKey, *ReaderKey], left_out=[LOGIN_PREFIX])
 
 
-async def _repeat_nothing(store: "Store") -> None:
+async def _repeat_nothing(config: "Config", store: "Store") -> None:
     from aggregator.schedule import silence_sources
-
     from publisher.recovery import doubt_waiting
 
-    await doubt_waiting(store)
+    await doubt_waiting(store, config.channels)
     await silence_sources(store)

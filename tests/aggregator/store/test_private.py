@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from aggregator.store.binary import find_server
 from aggregator.store.checks import warnings
 from aggregator.store.connect import open_store
 from aggregator.store.errors import StoreError
 from aggregator.store.jobs import count_jobs
+from aggregator.store.private.binary import find_server
 from aggregator.store.settings import StoreSettings
 from tests.support.jobs import make_job, save
 from tests.support.servers import eventually
@@ -176,3 +176,11 @@ async def test_deleting_the_folder_in_use_leaves_no_server_behind(settings):
         second = await pid_of(store)
     assert not is_alive(first)
     assert not is_alive(second)
+
+
+async def test_short_runs_keep_the_log_small(settings):
+    for _ in range(3):
+        async with open_store(settings) as store:
+            for _ in range(10):
+                await store.redis.set("one", "x" * 500_000)
+    assert sum(file.stat().st_size for file in settings.data_dir.glob("appendonlydir/*")) < 6e6

@@ -1,0 +1,1 @@
+"""A server of jobwire's own, for people who have none."""

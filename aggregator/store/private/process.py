@@ -1,0 +1,102 @@
+"""Starting, asking and stopping the private server's process."""
+
+import asyncio
+import fcntl
+import os
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from aggregator.store.private.binary import find_server
+from aggregator.store.private.folder import POLL, Folder
+
+TIMEOUT = 15.0
+
+_OPTIONS = {
+    "port": "0",
+    "unixsocketperm": "600",
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "maxmemory-policy": "noeviction",
+    # Redis and Valkey refuse each other's snapshots, but read each other's plain command logs.
+    "aof-use-rdb-preamble": "no",
+    "save": "",
+    "loglevel": "warning",
+}
+_SLACK = 2**20
+
+
+def start(folder: Folder) -> subprocess.Popen[bytes]:
+    folder.choose_socket()
+    options = _OPTIONS | {"unixsocket": str(folder.socket), "pidfile": str(folder.pid_file)}
+    arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
+    with folder.open_lock("server") as lock, folder.log.open("wb") as output:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return subprocess.Popen(
+            [find_server(), *arguments],
+            cwd=folder.path,
+            env=os.environ | {"LC_ALL": "C"},  # it won't start in a locale that is missing
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=[lock.fileno()],
+            umask=0o077,
+            start_new_session=True,  # out of the reach of Ctrl-C
+            restore_signals=False,  # so that a file size limit is an error which it logs
+        )
+
+
+async def ask(folder: Folder, command: str) -> Any:
+    async with Redis(
+        unix_socket_path=str(folder.socket),
+        socket_timeout=TIMEOUT,
+        retry=Retry(NoBackoff(), 0),
+        protocol=2,
+        driver_info=None,
+    ) as redis:
+        return await redis.execute_command(command)  # type: ignore[no-untyped-call]
+
+
+async def stop(folder: Folder) -> None:
+    """One that won't stop is left for the next user to pick up."""
+    with suppress(RedisError, TimeoutError):
+        await asyncio.wait_for(_compact(folder), TIMEOUT)
+    deadline = time.monotonic() + TIMEOUT
+    while folder.has_server():
+        if time.monotonic() > deadline:
+            return
+        stop_if_cut_off(folder)
+        with suppress(RedisError):
+            await ask(folder, "SHUTDOWN")
+        await asyncio.sleep(POLL)
+    folder.tidy()
+
+
+def stop_if_cut_off(folder: Folder) -> None:
+    """Stop a running server whose socket is gone, as when temporary files are cleaned."""
+    # The pid is written only once the server listens, so this spares one that is starting.
+    with suppress(FileNotFoundError, ValueError, ProcessLookupError):
+        pid = int(folder.pid_file.read_text())
+        if not folder.socket.exists():
+            os.kill(pid, signal.SIGTERM)
+
+
+async def _compact(folder: Folder) -> None:
+    """Each start replays the whole log, and under cron no server lives long enough to trim it."""
+    info = await ask(folder, "INFO")
+    is_stale = (
+        info["aof_current_size"] > 2 * max(info["aof_base_size"], info["used_memory"]) + _SLACK
+    )
+    if is_stale and not info["aof_rewrite_in_progress"]:
+        await ask(folder, "BGREWRITEAOF")
+    elif not info["aof_rewrite_in_progress"]:
+        return
+    while (await ask(folder, "INFO"))["aof_rewrite_in_progress"]:
+        await asyncio.sleep(0.02)
