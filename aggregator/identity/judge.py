@@ -59,11 +59,13 @@ def _link_holds(a: Sighting, b: Sighting) -> bool:
     recent = _apart(a, b) <= SAME_ROUND
     if numbered and recent and a.source != b.source:
         return 2 * len(ours & theirs) >= min(len(ours), len(theirs))  # boards reword titles
+    # A feed that names no employer is filed under the board's own name.
+    copied = a.source != b.source and a.reach is not Reach.CAREERS_PAGE and ours == theirs
     return (
         (numbered or recent)
         and _nested(ours, theirs)
         and _places_agree(a, b)
-        and (a.company in b.company or b.company in a.company)
+        and (copied or a.company in b.company or b.company in a.company)
     )
 
 

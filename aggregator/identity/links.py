@@ -23,7 +23,7 @@ _TRACKING = re.compile(
 )
 _ANCHORS = frozenset(["", "top", "apply", "app", "application", "content", "main"])
 _CAREERS_WORD = re.compile(
-    r"[a-z]{1,2}|20\d\d|(?:career|job|opening|position|role|vacature|emploi|empleo|page)s?"
+    r"[a-z]{1,2}|(?:career|job|opening|position|role|vacature|emploi|empleo|page)s?"
     r"|vacanc(?:y|ies)|opportunities|apply|application|join|work|working|with|for|our|the|team"
     r"|hiring|about|company|contact|open|current|all|search|list|index|home|html?|php|aspx?|form"
     r"|board|feed|rss|karriere|stellen(?:angebote)?|carrieres?|recrutement|recruit(?:ment|ing)?"

@@ -9,7 +9,7 @@ from aggregator.normalize.gazetteer import meanings_of_code, meanings_of_name, o
 from aggregator.normalize.geography import WORLDWIDE, country_named
 from aggregator.normalize.names import name_key, unaccented
 from aggregator.normalize.place import Place, read_place
-from aggregator.normalize.workplace import split_workplace
+from aggregator.normalize.workplace import STAND_IN, split_workplace
 from aggregator.query.words import words
 
 MOST_SPOTS = 8
@@ -20,6 +20,7 @@ _FILLER = frozenset(
     the a n in of or and from only based within near greater metro metropolitan area region city
     county office offices hq headquarters location locations multiple various several other more
     all any flexible fully full 100 first friendly optional tbd unknown none not specified
+    job jobs position role work time timezone timezones zone zones hours
     """.split()  # noqa: SIM905
 )
 
@@ -44,7 +45,7 @@ def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts
     if place.cities and not (town and len(place.cities) == 1):
         spots = place.cities[:MOST_SPOTS]
     elif town := town or [name for name in strangers if not name.isdigit()]:
-        spots = (" ".join(town)[:_LONGEST_NAME],)
+        spots = (" ".join([*place.regions, *town])[:_LONGEST_NAME],)
     else:
         area = [*countries, *place.states, *place.regions, *place.hours]
         area += [f"-{name}" for name in place.excluded]
@@ -57,6 +58,13 @@ def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts
     return Whereabouts(spots, tuple(countries[:MOST_SPOTS]), details, repeats)
 
 
+def is_area_of(town: str, area: str, where: Whereabouts) -> bool:
+    """Whether "TOWN, AREA" reads as the town with its state or country."""
+    place = read_place(f"{town}, {area.upper()}")
+    named = bool(place.states) or country_named(area) in where.countries
+    return named and (place.cities, place.countries) == (where.spots, where.countries)
+
+
 def _names(location: str, place: Place) -> Iterator[str]:
     """In order: each word that `place` doesn't account for, and "" for each of its cities."""
     keys = name_key(split_workplace(unaccented(location))[1]).split()
@@ -65,13 +73,15 @@ def _names(location: str, place: Place) -> Iterator[str]:
         end = _end_of_name(keys, start)
         name = " ".join(keys[start:end])
         start = end
-        if name in _FILLER:
+        if name in _FILLER or name == STAND_IN:
             continue
         meanings = [*meanings_of_name(name), *meanings_of_code(name.upper())]
         if any(meaning.kind == "city" and meaning.name in place.cities for meaning in meanings):
             yield ""
         elif all(meaning.kind == "city" for meaning in meanings):
             yield name
+        elif not place.cities and all(m.kind == "state" and not m.state for m in meanings):
+            yield name  # an area with no code, such as "West Coast"
 
 
 def _end_of_name(keys: list[str], start: int) -> int:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from aggregator.identity.links import Reach, read_link
 from aggregator.identity.names import known_company, title_parts
-from aggregator.identity.places import Whereabouts, whereabouts
+from aggregator.identity.places import Whereabouts, is_area_of, whereabouts
 from sources.posting import Posting
 
 _LONGEST_TITLE = 120
@@ -80,12 +80,17 @@ def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) 
 def _role(title: str, where: Whereabouts) -> tuple[list[list[str]], str]:
     """The title without parts that repeat the place, as in "Welder (Bonn)"; and its workplace."""
     parts = title_parts(title)
-    role, workplace = [], ""
+    role, workplace, town = [], "", ""
     for part in parts:
-        if stated := _WORKPLACES.get(" ".join(part)):
-            workplace = stated
-        elif not where.words.issuperset(part):
+        text = " ".join(part)
+        if text in _WORKPLACES:
+            workplace = _WORKPLACES[text]
+        elif where.words.issuperset(part):
+            town = text
+            continue
+        elif not (town and is_area_of(town, text, where)):
             role.append(part)
+        town = ""
     return role or parts, workplace
 
 

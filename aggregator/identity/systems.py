@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_TENANT = r"(?P<tenant>[^./]+)"
+_TENANT = r"(?P<tenant>[^./]++)"
 
 # Workday adds "-1" when it shows a requisition on a second site. In "R2026-1" it is a serial.
 _WORKDAY = (

@@ -1,5 +1,6 @@
 """What each field's value means."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -38,7 +39,7 @@ def read_term(field: str | None, value: str, *, quoted: bool) -> Query:
     if field in _EXACT:
         if value.endswith("*"):
             raise BadValue(f"{field}: takes no wildcard", f"write it whole, like {EXAMPLES[field]}")
-        choices = [value] if quoted else value.strip(",").split(",")
+        choices = [value] if quoted else value.replace("|", ",").strip(",").split(",")
         return any_of(*map(_EXACT[field], choices))
     if not quoted:
         _refuse_foreign_syntax(value)
@@ -63,8 +64,10 @@ def suggestion(typed: str, choices: Iterable[str]) -> str | None:
 
 def _refuse_foreign_syntax(word: str) -> None:
     """Ignoring these as punctuation would quietly search for something else."""
-    if word in ("|", "||"):
-        raise BadValue(f"{shown(word)} is not an operator", "write OR")
+    if "|" in word:
+        raise BadValue('"|" is not an operator', "write OR")
+    if slip := re.match(r"(salary|age)[<>=]", word.lower()):
+        raise BadValue("a colon is missing", f"write it like {EXAMPLES[slip[1]]}")
     if word.startswith("!") and word[1:2].isalnum():
         raise BadValue('"!" is not an operator', "leave a word out with a minus, like -senior")
 

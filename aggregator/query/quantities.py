@@ -9,7 +9,7 @@ from aggregator.query.tree import DEFAULT_CURRENCY, Age, Comparison, Pay, Query,
 from sources.durations import Duration
 
 _COMPARISON = re.compile(r"\s*([<>]=?)?\s*(.*)", re.DOTALL)
-_AMOUNT = r"(\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,12}(?:\.\d{1,2})?)([km]?)"
+_AMOUNT = r"(\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,12}(?:\.\d{1,2})?)([km]?)"
 _CURRENCY = rf"([a-z]{{3}}|[{''.join(SYMBOLS)}])?"
 _PAY = re.compile(rf"{_CURRENCY}{_AMOUNT}(?:(?:\.\.|-){_CURRENCY}{_AMOUNT})?{_CURRENCY}")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}

@@ -42,6 +42,9 @@ def _token(text: str, index: int) -> tuple[str, str, int]:
         name, has_value = field[1].lower(), field[2] not in ("", ")")
         if name == "company" and _WHOLE_NAME.match(text, field.end()):
             return "field", "company=", field.end() + 1
+        if name in EXAMPLES and field[2] == "-":
+            hint = f"put it before the field, like -{EXAMPLES[name]}"
+            raise QueryError("misplaced minus", hint, field.end() + 1)
         if name in EXAMPLES and has_value:
             return "field", name, field.end()
         if name in EXAMPLES:

@@ -111,6 +111,11 @@ def test_a_guid_may_change_while_the_link_stays(url):
     assert same(seen("x:41-cook", "Cook", url=url), seen("x:41-head-cook", "Head Cook", url=url))
 
 
+def test_two_boards_that_credit_themselves_share_a_named_page():
+    url = "acme.example/jobs/welder"
+    assert same(seen("x:1", company="Xboard", url=url), seen("y:1", company="Yboard", url=url))
+
+
 @pytest.mark.parametrize("source", ["x", "y"])
 def test_a_link_reused_for_another_role_is_another_job(source):
     url = "acme.example/j/9"
@@ -175,6 +180,9 @@ def test_a_legal_form_and_a_place_in_the_title_hide_no_copy():
         ("Nurse (full-time)", "Nurse (part-time)", False),
         ("Manager, Office", "Manager", False),
         ("Nurse (Remote)", "Nurse (On-site)", False),
+        ("Welder - Bonn, Germany", "Welder", True),
+        ("Engineer - Bonn - QA", "Engineer", False),
+        ("Engineer - Bonn - IT", "Engineer", False),
         ("🚀", "🍳", False),
     ],
 )
@@ -207,6 +215,7 @@ def test_titles(a, b, expected):
         ("Tinyville, New York", "New York, NY", False),
         ("Store 12, Leeds", "Store 14, Leeds", False),
         ("US East Coast", "US West Coast", False),
+        ("Field team, Europe", "Field team, LATAM", False),
         ("", "", False),
         ("Multiple locations", "Multiple locations", False),
         ("2 Locations", "2 Locations", False),

@@ -28,6 +28,7 @@ normalize = Normalizer()
         ({"location": ""}, "country:Iceland", False),
         ({"location": ""}, "country:Iceland OR country:unknown", True),
         ({"location": "Lisbon"}, "country:Portugal", True),
+        ({"location": "Lisbon"}, "Portugal", True),
         ({"location": "Oslo"}, "country:Portugal", False),
         ({"title": "Art Director"}, "CTO OR Java", False),
         ({"title": "JavaScript Developer"}, "CTO OR Java", False),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aggregator.job import Copy
-from aggregator.query import matches, parse, searchable
+from aggregator.query import matcher, matches, parse, searchable
 from aggregator.query.fields import term_text
 from sources.durations import DAY
 from sources.posting import Salary
@@ -118,6 +118,11 @@ def test_the_description_is_read_only_when_it_decides(text, reads, monkeypatch):
     monkeypatch.setattr(searchable, "text", lambda job, f: fields.append(f) or read(job, f))
     found(text)
     assert fields.count("description") == reads
+
+
+def test_one_matcher_serves_many_queries():
+    fits = matcher(JOB, NOW)
+    assert [fits(parse(text)) for text in ("visa", "cook", "-visa")] == [True, False, False]
 
 
 def test_each_term_of_a_job_can_be_written_as_a_query_that_finds_it():

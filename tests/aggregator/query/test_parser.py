@@ -45,6 +45,7 @@ def test_or_binds_more_loosely_than_a_space():
         ("salary:₹12,00,000", "salary:>=1200kINR"),
         ("salary:80-120k", "salary:>=80k salary:<=120k"),
         ("age:1w age:>=90m", "age:<7d age:>=90m"),
+        ("is:remote|hybrid", "is:remote OR is:hybrid"),
         ("東京", "東京"),
     ],
 )
@@ -65,6 +66,9 @@ def test_canonical_text(text, canonical):
         ("a OR OR b", 6, "each side"),
         ("rust -", 7, "missing"),
         ("rust | go", 6, "write OR"),
+        ("title:-lead", 7, "before the field"),
+        ("salary>=100k", 1, "colon"),
+        ("salary:1" + ",000" * 200, 8, "not an amount"),
         ("!senior", 1, "-senior"),
         ("???", 1, "punctuation"),
         ('rust OR ""', 9, "punctuation"),
