@@ -37,7 +37,9 @@ class Courier:
         self._channel = channel
         self._link_is_gone = link_is_gone
         self._lease = timing.lease
-        self._rules = Rules(channel.settings, timing, channel.recovers, channel.deletes)
+        self._rules = Rules(
+            self.settings, timing, channel.drops_repeats, channel.finds, channel.deletes
+        )
 
     async def step(self, stages: Collection[Stage] = WORK) -> float:
         """Do one piece of work if any is due. Returns the seconds until the next may be."""
@@ -123,7 +125,7 @@ class Courier:
         if self._channel.drops_repeats and not self._rules.is_stale(delivery, now):
             job = delivery.job
             if not job or await still_open(self.outbox.store, job, now):
-                return self._rules.not_posted(delivery, meter, now)
+                return self._rules.safe_to_resend(delivery, meter, now)
         try:
             with self._channel.failures():
                 found = await self._channel.find(delivery)
@@ -134,7 +136,7 @@ class Courier:
             return self._rules.still_in_doubt(delivery, meter, time.time(), wait_of(failure))
         if found:
             return self._rules.found(delivery, meter, found, now)
-        return self._rules.not_posted(replace(delivery, in_doubt=False), meter, now)
+        return self._rules.safe_to_resend(replace(delivery, in_doubt=False), meter, now)
 
     async def _delete(self, claim: Claim, meter: Meter) -> Move:
         try:

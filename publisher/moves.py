@@ -21,6 +21,7 @@ from publisher.pace import Meter, Timing
 from publisher.settings import ChannelSettings
 
 VAGUE_REFUSALS = 3  # in a row, after which the account is suspected and not the posts
+STUBBORN = 3  # doubts about one post
 RETRACTION_ATTEMPTS = 300  # about three days
 
 
@@ -37,7 +38,8 @@ class Move(Struct, frozen=True):
 class Rules(NamedTuple):
     settings: ChannelSettings
     timing: Timing
-    recovers: bool  # the service has a way to find out, or drops a repeat
+    drops_repeats: bool
+    finds: bool  # the service can tell whether a post exists
     deletes: bool
 
     def is_stale(self, delivery: Delivery, now: float) -> bool:
@@ -94,10 +96,19 @@ class Rules(NamedTuple):
         return replace(self.still_in_doubt(delivery, meter, now), slot="take")
 
     def still_in_doubt(self, delivery: Delivery, meter: Meter, now: float, wait: float = 0) -> Move:
-        if not self.recovers or (delivery.failures and self.is_stale(delivery, now)):
+        too_late = delivery.failures and self.is_stale(delivery, now)
+        if too_late or not (self.finds or self.drops_repeats):
             return Move(Stage.UNKNOWN, now, delivery, meter)
-        wait = max(wait, self.timing.back_off(self.timing.look_up, delivery.failures))
+        first = self.timing.retry if self.drops_repeats else self.timing.look_up
+        wait = max(wait, self.timing.back_off(first, delivery.failures))
         return Move(Stage.CHECKING, now + wait, _once_more(delivery), meter)
+
+    def safe_to_resend(self, delivery: Delivery, meter: Meter, now: float) -> Move:
+        move = self.not_posted(delivery, meter, now)
+        if delivery.failures < STUBBORN:
+            return move
+        # The post itself may be what the service fails on, so it lets another go first.
+        return replace(move, at=max(now, meter.resume_at) + self.timing.retry)
 
     def not_retracted(self, delivery: Delivery, meter: Meter, failure: Failure, now: float) -> Move:
         delivery = replace(delivery, reason=str(failure))

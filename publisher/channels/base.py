@@ -58,8 +58,8 @@ class Channel(Generic[Settings]):
         pass
 
     @property
-    def recovers(self) -> bool:
-        return self.drops_repeats or type(self).find is not Channel.find
+    def finds(self) -> bool:
+        return type(self).find is not Channel.find
 
     @property
     def deletes(self) -> bool:

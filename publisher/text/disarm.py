@@ -19,6 +19,8 @@ _CASHTAGS_AND_COMMANDS = r"\$(?=\p{L})|(?<![\w/])/(?=\w)"
 _EXPLICIT = regex.compile(_MENTIONS)
 _ANY = regex.compile(f"{_MENTIONS}|{_DOMAINS}|{_CASHTAGS_AND_COMMANDS}")
 _MARKDOWN = regex.compile(r"[\\*_~`|><\[\]()#-]")
+# Closing punctuation, and what would mention someone if a service took the link for plain text.
+_LOOSE = regex.compile(r"[.,;:!]$|(?<![^\W_])[@$]")
 _ORIGIN = regex.compile(r"[^/]*//(?:\[[\da-fA-F:.]+\]|[\w.-]*)")
 
 
@@ -45,4 +47,4 @@ def whole_link(url: str) -> str:
     """The same address, with nothing in it at which a service would end the link early."""
     origin = match[0] if (match := _ORIGIN.match(url)) else ""
     rest = quote(url.removeprefix(origin), safe="%/:?#&=+,;@!$")
-    return origin + regex.sub(r"[.,;:!]$", lambda last: f"%{ord(last[0]):02X}", rest)
+    return origin + _LOOSE.sub(lambda sign: f"%{ord(sign[0]):02X}", rest)

@@ -22,7 +22,7 @@ from tests.support.fake_channels import (
 from tests.support.fake_channels.chats import refusal
 from tests.support.fake_channels.x import problem
 from tests.support.jobs import close
-from tests.support.publishing import counts, drain, ids, on, queue
+from tests.support.publishing import counts, drain, ids, on, publisher, queue, running, until
 from tests.support.servers import Reply, free_port
 
 RECOVERING = (FakeX, FakeBluesky, FakeMastodon, FakeWebhook)
@@ -356,3 +356,12 @@ async def test_a_doubt_that_cannot_be_looked_up_can_be_dismissed(store, fake):
     assert post.state == "unknown"
     await dismiss(store, [post], time.time())
     assert await counts(store, fake.settings()) == {}
+
+
+@on(*RECOVERING)
+async def test_a_post_that_the_service_always_fails_on_holds_up_no_other(store, fake):
+    fake.on_post = lambda request: "500 before" if b"Role 1" in request.body else None
+    await queue(store, 1, 2)
+    async with running(publisher(store, fake.settings(min_gap="1h"))):
+        await until(lambda: fake.posts)
+    assert ids(fake.texts) == ["2"]

@@ -103,7 +103,7 @@ def test_commands_and_addresses_are_broken():
 def test_a_link_stays_one_link_to_the_same_place(path):
     link = whole_link(f"{URL}/{path}")
     assert unquote(link) == f"{URL}/{path}"
-    assert not regex.search(r"[\s<>()\[\]|\"]|[^ -~]|[.,;:!]$", link)
+    assert not regex.search(r"[\s<>()\[\]|\"]|[^ -~]|[.,;:!]$|\W@", link)
 
 
 def test_a_notice_is_cut_to_fit():
