@@ -34,5 +34,8 @@ class Job(Struct, kw_only=True):
         """`SOURCE:ID`, the job's name in commands and in the store."""
         return f"{self.source}:{self.source_id}"
 
+    def has_expired(self, now: float) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
 
 decode_job = msgspec.json.Decoder(Job).decode

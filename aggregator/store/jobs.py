@@ -13,14 +13,17 @@ async def count_jobs(store: Store) -> int:
     return int(await store.redis.zcard(store.key(Key.JOBS)))
 
 
+async def on_board(store: Store, refs: Sequence[str]) -> set[str]:
+    # A pruned job's JSON stays while it waits to be announced, so its presence proves nothing.
+    keys = [store.key(Key.JOB, ref) for ref in refs]
+    scores = await store.redis.zmscore(store.key(Key.JOBS), keys) if keys else []
+    return {ref for ref, score in zip(refs, scores, strict=True) if score is not None}
+
+
 async def open_jobs(store: Store, refs: Sequence[str]) -> list[Job]:
     """Those of `refs` that are on the board, in the order given."""
-    if not refs:
-        return []
-    keys = [store.key(Key.JOB, ref) for ref in refs]
-    # A pruned job's JSON stays while it waits to be announced, so its presence proves nothing.
-    scores = await store.redis.zmscore(store.key(Key.JOBS), keys)
-    return await _load(store, [key for key, at in zip(keys, scores, strict=True) if at is not None])
+    shown = await on_board(store, refs)
+    return await _load(store, [store.key(Key.JOB, ref) for ref in refs if ref in shown])
 
 
 async def newest_jobs(store: Store, limit: int | None = None) -> AsyncIterator[Job]:
@@ -29,6 +32,11 @@ async def newest_jobs(store: Store, limit: int | None = None) -> AsyncIterator[J
     for start in range(0, len(keys), _BATCH):
         for job in await _load(store, keys[start : start + _BATCH]):
             yield job
+
+
+async def waiting_jobs(store: Store) -> list[Job]:
+    """The jobs in `jobs:new`, oldest first, pruned or not."""
+    return await _load(store, await store.redis.lrange(store.key(Key.NEW), 0, -1))
 
 
 async def is_closed(store: Store, ref: str) -> bool:

@@ -8,11 +8,12 @@ class Key(StrEnum):
     JOB = "job:"  # + SOURCE:ID, string: the job as JSON
     JOBS = "jobs"  # sorted set: keys of open jobs by created_at
     NEW = "jobs:new"  # list: keys waiting to be announced, oldest at the head
-    WAITING = "jobs:waiting"  # set: the refs in jobs:new, whose JSON must outlive pruning
+    WAITING = "jobs:waiting"  # sorted set: the refs in jobs:new, by when they were queued
     OVERFLOW = "jobs:overflow"  # counter: announcements dropped because jobs:new was full
     ENDING = "jobs:ending"  # sorted set: refs by expires_at
     CLOSED = "jobs:closed"  # hash: ref -> "employer" if its own board closed it, else "ended"
     COPIES = "jobs:copies"  # hash: ref -> the jobs that were merged into it, as JSON
+    DAILY = "jobs:daily"  # hash: ISO date -> how many jobs were posted, for 90 days
     HIDDEN = "hidden"  # hash: ref, link or company -> the `hide` that covers it
     STASH = "hidden:jobs"  # hash: ref -> the copies of a hidden job, for `unhide`
     SEEN = "seen:"  # + SOURCE, hash: id -> ledger entry
@@ -25,4 +26,4 @@ class Key(StrEnum):
     OWNERS = "sources:owners"  # hash: name -> the token of whoever is fetching it
     LEASES = "sources:leases"  # sorted set: names by the end of that lease
     HOST = "host:"  # + HOST, expiring string: when the next request may start
-    KEEPS = "daemons:keep"  # sorted set: each running daemon's `keep` by when it was last stated
+    KEEPS = "daemons:keep"  # sorted set: "KEEP TOKEN" of running daemons by last sign of life

@@ -21,7 +21,7 @@ class Script:
 
     def __init__(self, *files: Path, keys: Sequence[type[StrEnum]] = ()) -> None:
         self._files = files
-        self._keys = [key for names in (Key, *keys) for key in names]
+        self._keys: list[StrEnum] = [*Key, *(key for names in keys for key in names)]
 
     @cached_property
     def text(self) -> str:

@@ -1,8 +1,9 @@
 """Changing the board: a set of changes that is applied whole or not at all."""
 
+import time
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -11,6 +12,11 @@ from aggregator.store.client import Store
 from aggregator.store.script import SCRIPTS, Script
 
 Removal = Literal["employer", "ended", "hidden", "pruned"]
+
+T = TypeVar("T")
+
+# Jobs to a write: few enough not to stall Redis.
+BATCH = 200
 
 _WRITE = Script(SCRIPTS / "queue.lua", SCRIPTS / "write.lua")
 
@@ -21,6 +27,10 @@ class Conflict(Exception):
 
 def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 class Write:
@@ -61,7 +71,7 @@ class Write:
         """Record that `source` has an open job of this date which is not on the board."""
         self._cut[source] = max(created_at, self._cut.get(source, created_at))
 
-    async def commit(self, keep: int) -> int:
+    async def commit(self, keep: int | None = None) -> int:
         """Apply the changes, trim the board towards `keep`, and return how many were pruned."""
         pruned: int | None = await self._store.run(
             _WRITE,
@@ -72,6 +82,7 @@ class Write:
             remove=self._removed,
             cut=self._cut,
             keep=keep,
+            now=time.time(),
         )
         if pruned is None:
             raise Conflict

@@ -6,7 +6,7 @@
 -- args.save    [{ref, json, created_at, expires_at?, copies?, announce}]
 -- args.remove  [{ref, why}], where why is "employer", "ended", "hidden" or "pruned"
 -- args.cut     {source: created_at} of the newest jobs that were not worth saving
--- args.keep    how many jobs to leave
+-- args.keep    how many jobs to leave; without it, all
 --
 -- Returns how many jobs were pruned, or false, having written nothing, if an expectation failed.
 -- A second run fails on the expectations that the first one changed.
@@ -33,7 +33,7 @@ local function unlist(ref)
   redis.call("ZREM", key.jobs, key.job .. ref)
   redis.call("ZREM", key.ending, ref)
   redis.call("HDEL", key.copies, ref)
-  if redis.call("SISMEMBER", key.waiting, ref) == 0 then redis.call("DEL", key.job .. ref) end
+  if not redis.call("ZSCORE", key.waiting, ref) then redis.call("DEL", key.job .. ref) end
 end
 
 for name, fields in pairs(args.set) do
@@ -65,7 +65,7 @@ for _, job in ipairs(args.remove) do
   if job.why ~= "pruned" then dequeue(job.ref) end
 end
 
-local excess = math.min(redis.call("ZCARD", key.jobs) - args.keep, TRIM_AT_ONCE)
+local excess = math.min(redis.call("ZCARD", key.jobs) - (args.keep or math.huge), TRIM_AT_ONCE)
 if excess > 0 then
   local oldest = redis.call("ZRANGE", key.jobs, 0, excess - 1, "WITHSCORES")
   for i = 1, #oldest, 2 do

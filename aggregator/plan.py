@@ -1,0 +1,76 @@
+"""What one config asks of the aggregator, and how it makes that known to other daemons."""
+
+import math
+import secrets
+from dataclasses import dataclass, field
+
+from aggregator.ledger import digest
+from aggregator.normalize.normalizer import Normalizer
+from aggregator.query import Query, parse
+from aggregator.query.tree import all_of
+from aggregator.schedule import SourceState, read_states
+from aggregator.store.client import Store
+from aggregator.store.keys import Key
+from sources.durations import MINUTE
+from sources.settings import Source
+
+# A daemon that has not restated its plan for this long has stopped.
+PRESENCE = MINUTE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    sources: dict[str, Source]
+    keep: int
+    filter: str = ""
+    normalize: Normalizer = field(default_factory=Normalizer)
+    tags: bytes = b""  # the contents of the operator's tags file
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def filter_of(self, source: Source) -> Query | None:
+        queries = [parse(text) for text in (self.filter, source.filter) if text.strip()]
+        return all_of(*queries) if queries else None
+
+    def rules_of(self, source: Source) -> str:
+        return digest([repr(source), self.filter, self.tags])
+
+    def settings_of(self, source: Source) -> str:
+        return digest([self.rules_of(source), self.keep])
+
+
+async def name_sources(store: Store, plan: Plan, now: float) -> None:
+    """Say that the plan's sources are still wanted, and schedule any that the store lacks."""
+    if plan.sources:
+        # Rounded, because Redis logs no write that changes nothing.
+        minute = math.ceil(now / MINUTE) * MINUTE
+        await store.redis.zadd(store.key(Key.NAMED), dict.fromkeys(plan.sources, minute))
+        await store.redis.zadd(store.key(Key.DUE), dict.fromkeys(plan.sources, 0), nx=True)
+
+
+async def adopt(store: Store, plan: Plan, now: float) -> dict[str, SourceState]:
+    """Name the plan's sources, and make those whose settings have changed due at once."""
+    await name_sources(store, plan, now)
+    states = await read_states(store)
+    changed = {
+        name: 0
+        for name, state in states.items()
+        if name in plan.sources and state.settings != plan.settings_of(plan.sources[name])
+    }
+    if changed:
+        await store.redis.zadd(store.key(Key.DUE), changed)
+    return states
+
+
+async def hold_keep(store: Store, plan: Plan, now: float) -> None:
+    """For the next minute, stop any process with a lower `keep` from pruning our jobs."""
+    await store.redis.zadd(store.key(Key.KEEPS), {f"{plan.keep} {plan.token}": now})
+    await store.redis.zremrangebyscore(store.key(Key.KEEPS), "-inf", now - PRESENCE)
+
+
+async def release_keep(store: Store, plan: Plan) -> None:
+    await store.redis.zrem(store.key(Key.KEEPS), f"{plan.keep} {plan.token}")
+
+
+async def agreed_keep(store: Store, keep: int, now: float) -> int:
+    held = await store.redis.zrangebyscore(store.key(Key.KEEPS), now - PRESENCE, "+inf")
+    return max([keep, *(int(member.split()[0]) for member in held)])

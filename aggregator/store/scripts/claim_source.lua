@@ -1,0 +1,13 @@
+-- Leases args.source to args.token for args.seconds, if it is due by args.due_by.
+-- Returns {"claimed", state}, {"busy"} while another owner's lease runs, or {"early"}.
+
+if args.due_by and tonumber(redis.call("ZSCORE", key.due, args.source) or 0) > args.due_by then
+  return {"early"}
+end
+local owner = redis.call("HGET", key.owners, args.source)
+local lease_end = tonumber(redis.call("ZSCORE", key.leases, args.source) or 0)
+if owner ~= args.token and lease_end > now then return {"busy"} end
+
+redis.call("HSET", key.owners, args.source, args.token)
+redis.call("ZADD", key.leases, now + args.seconds, args.source)
+return {"claimed", redis.call("HGET", key.sources, args.source) or "{}"}

@@ -1,0 +1,55 @@
+"""The `jobwire` command."""
+
+from pathlib import Path
+
+import click
+
+from jobwire.commands import backups, board, export, pipeline, publishing, readers, setup, sources
+from jobwire.commands.status import status
+from jobwire.logs import FORMATS, start_logging
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    default="config.toml",
+    envvar="JOBWIRE_CONFIG",
+    metavar="FILE",
+    show_default=True,
+    help="The config file.",
+)
+@click.option(
+    "--log-format",
+    type=click.Choice(list(FORMATS)),
+    default="text",
+    envvar="JOBWIRE_LOG_FORMAT",
+    help="How logs are written to stderr.",
+)
+@click.version_option(package_name="jobwire")
+def jobwire(config: Path, log_format: str) -> None:
+    """Watch job boards, show the newest jobs, and announce each new one once.
+
+    New here? `jobwire demo` needs no config and no network.
+    """
+    start_logging(log_format)
+
+
+for command in (
+    *pipeline.COMMANDS,
+    *board.COMMANDS,
+    *setup.COMMANDS,
+    *publishing.COMMANDS,
+    status,
+    sources.preview,
+    sources.add,
+    export.export,
+    backups.backup,
+    backups.restore,
+    readers.readers,
+):
+    jobwire.add_command(command)
+
+
+def main() -> None:
+    jobwire(prog_name="jobwire")

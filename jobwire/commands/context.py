@@ -1,0 +1,80 @@
+"""What every command needs: the config, the store, and an exit status."""
+
+import functools
+import signal
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from jobwire.config import Config
+
+Command = Callable[..., Awaitable[int | None]]
+
+
+class BadUsage(click.ClickException):
+    exit_code = 2
+
+
+def config_path() -> Path:
+    path: Path = click.get_current_context().find_root().params["config"]
+    return path
+
+
+def asynchronous(command: Command) -> Callable[..., None]:
+    """Run `command(**options)`, and exit with the status that it returns."""
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        import asyncio
+
+        from aggregator.store.errors import STORE_FAILURES, explain
+        from jobwire.config import ConfigError
+        from web.errors import SiteError
+
+        async def work() -> int:
+            # Unwind on SIGTERM as on Ctrl-C, so that leases and the private server are let go.
+            task = asyncio.ensure_future(command(**options))
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            return await task or 0
+
+        try:
+            status = asyncio.run(work())
+        except asyncio.CancelledError:
+            raise click.Abort from None
+        except ConfigError as error:
+            raise BadUsage(str(error)) from None
+        except SiteError as error:
+            raise click.ClickException(str(error)) from None
+        except STORE_FAILURES as error:
+            raise click.ClickException(explain(error)) from None
+        click.get_current_context().exit(status)
+
+    return run
+
+
+def with_config(command: Command) -> Callable[..., None]:
+    """Run `command(config, **options)`."""
+
+    @functools.wraps(command)
+    async def run(**options: Any) -> int | None:
+        from jobwire.config import load_config
+
+        return await command(load_config(config_path()), **options)
+
+    return asynchronous(run)
+
+
+def with_store(command: Command) -> Callable[..., None]:
+    """Run `command(config, store, **options)`."""
+
+    @functools.wraps(command)
+    async def run(config: "Config", **options: Any) -> int | None:
+        from aggregator.store.connect import open_store
+
+        async with open_store(config.store) as store:
+            return await command(config, store, **options)
+
+    return with_config(run)

@@ -1,0 +1,154 @@
+"""The long-running process: its parts, its clock, its config reloads and its stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from msgspec.structs import replace
+
+from aggregator.fetcher import open_fetcher
+from aggregator.store.client import Store
+from aggregator.store.connect import open_store
+from jobwire.collector import TICK, Collector
+from jobwire.config import Config, ConfigError
+from jobwire.watch import ConfigWatch
+from jobwire.wiring import backend, make_plan, open_publisher
+from web.errors import SiteError
+from web.server import serve
+
+log = logging.getLogger(__name__)
+
+UPKEEP_EVERY = 15
+
+Part = Callable[[Config, asyncio.Event], Awaitable[None]]
+
+
+async def run_daemon(config: Config, *, site_only: bool = False) -> None:
+    """Run until SIGTERM or Ctrl-C. A second one cuts the clean stop short."""
+    async with open_store(config.store, patient=True) as store:
+        daemon = Daemon(config, store)
+        task = asyncio.ensure_future(daemon.run(site_only))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
+        await task
+    log.info("stopped")
+
+
+class Daemon:
+    def __init__(self, config: Config, store: Store) -> None:
+        self._config = config
+        self._plan = make_plan(config)
+        self._store = store
+        self._watch = ConfigWatch(config)
+        self._stopping = False
+        self._changed = asyncio.Event()
+
+    async def run(self, site_only: bool) -> None:
+        async with AsyncExitStack() as stack:
+            # Runs are never missed, and one that is still going when the next is due is normal.
+            clock = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+            logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
+            every = partial(clock.add_job, trigger="interval")
+            every(self._reload, seconds=TICK)
+            parts = [
+                self._keep_running(self._site, lambda config: (config.web, config.readers)),
+                self._keep_running(self._timelines, lambda config: config.readers),
+            ]
+            if not site_only:
+                fetcher = await stack.enter_async_context(open_fetcher(self._store))
+                self._collector = Collector(self._store, fetcher)
+                stack.push_async_callback(self._collector.close)
+                every(self._tick, seconds=TICK, next_run_time=datetime.now(UTC))
+                every(self._upkeep, seconds=UPKEEP_EVERY)
+                parts.append(self._keep_running(self._publisher, lambda config: config.channels))
+                channels = ", ".join(c.name for c in self._config.channels) or "the console"
+                log.info(
+                    "following %d sources, announcing on %s", len(self._plan.sources), channels
+                )
+            tasks = [asyncio.ensure_future(part) for part in parts]
+            clock.start()
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            # Whether by a signal or a failure, each part ends in its own time: a post is finished.
+            self._end()
+            clock.shutdown()
+            await asyncio.wait(tasks)
+        await asyncio.gather(*tasks)
+
+    def stop(self, task: asyncio.Future[None]) -> None:
+        if self._stopping:
+            task.cancel()
+        self._end()
+
+    def _end(self) -> None:
+        self._stopping = True
+        self._changed.set()
+
+    async def _tick(self) -> None:
+        await self._collector.tick(self._plan)
+
+    async def _upkeep(self) -> None:
+        await self._collector.upkeep(self._config, self._plan)
+
+    async def _reload(self) -> None:
+        try:
+            if not (config := self._watch.poll()):
+                return
+            self._plan = make_plan(config)
+        except ConfigError as error:
+            log.error("keeping the old config: %s", error)
+            return
+        if replace(config.store, keep=1) != replace(self._config.store, keep=1):
+            log.warning("changes under [store], other than `keep`, take effect at the next start")
+        log.info("reloaded %s: %d sources", config.path, len(config.sources))
+        self._config = config
+        changed, self._changed = self._changed, asyncio.Event()
+        changed.set()
+
+    async def _keep_running(self, part: Part, settings: Callable[[Config], object]) -> None:
+        """Run `part` until the daemon stops, starting it again whenever its settings change."""
+        good: Config | None = None
+        while not self._stopping:
+            config = self._config
+            try:
+                await self._run_until_changed(part, config, settings, config)
+                good = config
+            except SiteError as error:
+                if good is None:
+                    raise
+                log.error("keeping the old [web] settings: %s", error)
+                await self._run_until_changed(part, good, settings, config)
+
+    async def _run_until_changed(
+        self, part: Part, config: Config, settings: Callable[[Config], object], latest: Config
+    ) -> None:
+        stop = asyncio.Event()
+
+        async def watch() -> None:
+            while not self._stopping and settings(self._config) == settings(latest):
+                await self._changed.wait()
+            stop.set()
+
+        watching = asyncio.create_task(watch())
+        try:
+            await part(config, stop)
+            await watching
+        finally:
+            watching.cancel()
+
+    async def _site(self, config: Config, stop: asyncio.Event) -> None:
+        await serve(config.web, backend(lambda: self._config, self._store), stop)
+
+    async def _publisher(self, config: Config, stop: asyncio.Event) -> None:
+        async with open_publisher(config, self._store, lambda: self._config) as publisher:
+            await publisher.run(stop)
+
+    async def _timelines(self, config: Config, stop: asyncio.Event) -> None:
+        if config.readers.enabled:
+            from aggregator.readers import worker
+
+            await worker.run(self._store, config.readers, stop)
