@@ -11,7 +11,7 @@ import json
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from sources.adapters import ADAPTERS
 from sources.collect import collect
@@ -43,11 +43,12 @@ def why_left_out(entry, body):
     return None
 
 
-def differences(entry, postings, served_at):
+def differences(entry, listing, served_at):
+    postings, count = listing.postings, len(listing.postings) + listing.skipped
     # The manifest counts every top-level comment of a thread, adverts or not.
-    chatter = entry["source"].startswith("hackernews") and 0.7 * entry["jobs"] <= len(postings)
-    if len(postings) > entry["jobs"] or (len(postings) < entry["jobs"] and not chatter):
-        yield f"{len(postings)} jobs, not {entry['jobs']}"
+    chatter = entry["source"].startswith("hackernews") and 0.7 * entry["jobs"] <= count
+    if count > entry["jobs"] or (count < entry["jobs"] and not chatter):
+        yield f"{count} jobs, not {entry['jobs']}"
     if not (entry["first"] and postings):
         return
     first = postings[0]
@@ -68,17 +69,18 @@ def differences(entry, postings, served_at):
 async def check(entry, body, client, server):
     """The number of jobs read, and what is wrong."""
     recorded_at = urlsplit(entry["request_url"] or "/")
-    path = recorded_at.path or "/"
+    path = quote(recorded_at.path or "/")
     server.routes = {path: body}
     settings = SETTINGS.get(entry["source"], {"type": entry["source"]})
     source = Source(name="recording", url=f"{server.url}{path}?{recorded_at.query}", **settings)
     server.requests.clear()
     try:
-        postings = (await collect(client, source, Validators())).postings
+        listing = await collect(client, source, Validators())
     except SourceError as error:
         is_index = entry["jobs"] == 0 and len(server.requests) == 2  # it led to another address
         return 0, [] if is_index else [str(error)]
-    return len(postings), list(differences(entry, postings, server.url))
+    blank = f" and {listing.skipped} unreadable" if listing.skipped else ""
+    return f"{len(listing.postings)}{blank}", list(differences(entry, listing, server.url))
 
 
 async def main(folder):

@@ -52,6 +52,9 @@ class Adapter(Struct, frozen=True, kw_only=True):
     posting: Callable[[Item, Document], Posting | None]  # None for what is not an advert
     details: Details | None = None
     # Patterns of the addresses that people paste, from the host name on, each with the address to
-    # request ("" for the usual one). Both may use the groups `board` and `rest`.
+    # request ("" for the usual one). {board}, {subdomain} and {rest} stand for the parts that vary.
     sites: dict[str, str] = {}
-    telltale: str = ""  # a key that only this service's items have
+    # For boards on the employer's own domain: text in their pages, and the path to request there.
+    marks: dict[str, str] = {}
+    empty_if_unknown: bool = False  # a misspelt board looks like one with no jobs
+    telltale: str = ""  # text by which its replies are known at any address

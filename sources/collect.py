@@ -52,6 +52,20 @@ async def collect(
                 moved_to,
             ),
         )
+    response.moved_to = moved_to
+    return await read_listing(client, source, rules, response, validators, known)
+
+
+async def read_listing(
+    client: Client,
+    source: Source,
+    rules: Rules,
+    response: Response,
+    validators: Validators,
+    known: Container[str] = (),
+) -> Listing:
+    """The rest of a fetch, once its first response is in."""
+    moved_to = response.moved_to
     fresh = Validators(
         response.headers.get("etag", ""),
         response.headers.get("last-modified", ""),

@@ -6,6 +6,7 @@ from sources.adapters import (
     ashby,
     feed,
     greenhouse,
+    hackernews,
     himalayas,
     jobicy,
     json_api,
@@ -40,5 +41,6 @@ ADAPTERS: dict[str, Adapter] = {
     "jobicy": jobicy.ADAPTER,
     "arbeitnow": arbeitnow.ADAPTER,
     "workingnomads": workingnomads.ADAPTER,
+    "hackernews": hackernews.ADAPTER,
     "pythonorg": pythonorg.ADAPTER,
 }

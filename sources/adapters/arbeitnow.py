@@ -35,5 +35,5 @@ ADAPTER = Adapter(
     page=page,
     posting=posting,
     sites={r"arbeitnow\.com": ""},
-    telltale="job_types",
+    telltale='"job_types"',
 )

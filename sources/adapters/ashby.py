@@ -46,5 +46,5 @@ ADAPTER = Adapter(
     page=page,
     posting=posting,
     sites={r"(?:jobs\.ashbyhq\.com|api\.ashbyhq\.com/posting-api/job-board)/{board}": ""},
-    telltale="jobUrl",
+    telltale='"jobUrl"',
 )

@@ -47,4 +47,11 @@ def posting(item: Item, document: Document) -> Posting:
     )
 
 
-ADAPTER = Adapter(service=Service(every=30 * MINUTE, syndicates=True), page=page, posting=posting)
+_WP_JOB_MANAGER = "/?feed=job_feed&posts_per_page=100"
+
+ADAPTER = Adapter(
+    service=Service(every=30 * MINUTE, syndicates=True),
+    page=page,
+    posting=posting,
+    marks={"wp-job-manager": _WP_JOB_MANAGER, "job_listing": _WP_JOB_MANAGER},
+)

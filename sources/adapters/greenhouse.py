@@ -36,5 +36,5 @@ ADAPTER = Adapter(
         r"(?:job-)?boards(?:\.eu)?\.greenhouse\.io/(?!embed\b){board}": "",
         r"(?:boards-)?api(?:\.eu)?\.greenhouse\.io/v1/boards/{board}": "",
     },
-    telltale="absolute_url",
+    telltale='"absolute_url"',
 )

@@ -51,5 +51,5 @@ ADAPTER = Adapter(
         r"himalayas\.app/jobs/api{rest}": "https://himalayas.app/jobs/api{rest}",
         r"himalayas\.app": "",
     },
-    telltale="applicationLink",
+    telltale='"applicationLink"',
 )

@@ -36,9 +36,6 @@ ADAPTER = Adapter(
     address="https://jobicy.com/api/v2/remote-jobs?count=100",
     page=page,
     posting=posting,
-    sites={
-        r"jobicy\.com/api/v2/remote-jobs{rest}": "https://jobicy.com/api/v2/remote-jobs{rest}",
-        r"jobicy\.com": "",
-    },
-    telltale="jobTitle",
+    sites={r"jobicy\.com": ""},
+    telltale='"jobTitle"',
 )

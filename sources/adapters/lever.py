@@ -45,5 +45,5 @@ ADAPTER = Adapter(
             "https://api.eu.lever.co/v0/postings/{board}?mode=json"
         ),
     },
-    telltale="hostedUrl",
+    telltale='"hostedUrl"',
 )

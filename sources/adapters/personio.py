@@ -42,5 +42,5 @@ ADAPTER = Adapter(
     page=page,
     posting=posting,
     sites={r"{subdomain}\.jobs\.personio\.(?:de|com)": ""},
-    telltale="name",
+    telltale="<workzag-jobs",
 )

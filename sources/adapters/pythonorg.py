@@ -40,4 +40,5 @@ ADAPTER = Adapter(
     page=feed.page,
     posting=posting,
     sites={r"python\.org/jobs": ""},
+    telltale="<title>Python.org Jobs",
 )

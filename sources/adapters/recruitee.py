@@ -41,5 +41,6 @@ ADAPTER = Adapter(
     page=page,
     posting=posting,
     sites={r"{subdomain}\.recruitee\.com": ""},
-    telltale="careers_url",
+    marks={"recruiteecdn.com": "/api/offers/"},
+    telltale='"careers_url"',
 )

@@ -1,5 +1,6 @@
 """Remote OK. Its terms ask for its name and a followed link."""
 
+import codecs
 import re
 
 from sources.adapter import Adapter, Document, Page
@@ -25,7 +26,7 @@ def posting(item: Item, document: Document) -> Posting:
     return Posting(
         id=item["id"],
         title=_mend(item["position"]),
-        url=item["url"],
+        url=item["url"] + (item["id"] if item["url"].endswith("/remote-jobs/") else ""),
         company=_mend(item["company"]),
         location=_mend(item["location"]),
         description=_mend(_without_our_address(item["description"])),
@@ -45,7 +46,8 @@ def _mend(text: str) -> str:
     if not _MOJIBAKE.search(text):
         return text
     try:
-        return text.encode("latin-1").decode()
+        # Incrementally, which drops the half of a character that ends a title cut short.
+        return codecs.getincrementaldecoder("utf-8")().decode(text.encode("latin-1"))
     except UnicodeError:  # only partly so, which takes ftfy's much slower search
         import ftfy
 
@@ -57,9 +59,6 @@ ADAPTER = Adapter(
     address="https://remoteok.com/api",
     page=page,
     posting=posting,
-    sites={
-        r"remoteok\.(?:com|io)/api{rest}": "https://remoteok.com/api{rest}",
-        r"remoteok\.(?:com|io)": "",
-    },
-    telltale="position",
+    sites={r"remoteok\.(?:com|io)": ""},
+    telltale='"legal"',
 )

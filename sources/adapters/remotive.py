@@ -38,9 +38,6 @@ ADAPTER = Adapter(
     address="https://remotive.com/api/remote-jobs",
     page=page,
     posting=posting,
-    sites={
-        r"remotive\.(?:com|io)/api/remote-jobs{rest}": "https://remotive.com/api/remote-jobs{rest}",
-        r"remotive\.(?:com|io)": "",
-    },
-    telltale="candidate_required_location",
+    sites={r"remotive\.(?:com|io)": ""},
+    telltale='"candidate_required_location"',
 )

@@ -59,5 +59,6 @@ ADAPTER = Adapter(
         r"(?:jobs|careers)\.smartrecruiters\.com/(?:oneclick-ui/company/)?{board}": "",
         r"api\.smartrecruiters\.com/v1/companies/{board}": "",
     },
-    telltale="releasedDate",
+    empty_if_unknown=True,
+    telltale='"releasedDate"',
 )

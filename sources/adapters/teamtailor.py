@@ -42,5 +42,6 @@ ADAPTER = Adapter(
         ),
         r"{subdomain}\.teamtailor\.com": "",
     },
-    telltale="remoteStatus",
+    marks={"teamtailor-cdn.com": "/jobs.rss?per_page=100"},
+    telltale="https://teamtailor.com/locations",
 )

@@ -37,5 +37,5 @@ ADAPTER = Adapter(
         ),
         r"weworkremotely\.com": "",
     },
-    telltale="region",
+    telltale="<title>We Work Remotely",
 )

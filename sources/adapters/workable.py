@@ -44,5 +44,5 @@ ADAPTER = Adapter(
         r"apply\.workable\.com/(?!j/|api/){board}": "",
         r"{subdomain}\.workable\.com": "",
     },
-    telltale="shortcode",
+    telltale='"shortcode"',
 )

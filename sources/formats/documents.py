@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 MAX_PARTS = 2_000_000  # elements or values in one document: each costs about 100 bytes parsed
 
 _PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"  # byte-order marks, and the zeros of UTF-16
-_WEB_PAGE = re.compile(rb"<!doctype\s+html|<(?:html|head|body)[\s>]", re.IGNORECASE)
-_FEED = re.compile(rb"<(?:\w+:)?(?:rss|feed|rdf)[\s>]", re.IGNORECASE)
+_WEB_PAGE = re.compile(
+    rb"<(?:!doctype\s+html|html|head|body|meta|script|iframe|div|form|h1|p|a|link\s+rel)\b", re.I
+)
+_FEED = re.compile(rb"<(?:\w+:)?(?:rss|feed|rdf|workzag-jobs)[\s>]", re.IGNORECASE)
 
 
 class MalformedXmlError(SourceError):
