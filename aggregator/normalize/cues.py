@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 
 class Cue(IntEnum):
@@ -19,7 +20,7 @@ _CUES = re.compile(
       (?P<TOTAL> ote | on[ -]target | total[ ](?:target[ ]|annual[ ]|cash[ ])*(?:comp\w*|earnings|package) )
     | (?P<BASE> (?<!customer[ ])(?<!client[ ])(?<!user[ ])bas(?:e|ic)(?:[ ](?:salary|pay|comp\w*))?
         | fixum | fixe | (?:grund|fix)gehalt )
-    | (?P<PAY> salar\w+ | salaire | salário | pay | pays | paying | payrate | paid(?![ ](?:out|time|leave|media|ads))
+    | (?P<PAY> salar\w+ | salaire | salário | pay | pays | paying | payrate | paid(?=[ ]?\Z|[ ](?:at|between|from|up|in[ ]the|an?|\w+ly)\b)
         | comp | compensat\w+ | wages? | r[eé]mun[eé]ra\w+ | earn(?:ings?)? | ctc | lpa | ral | tjm
         | (?<!run[ ])(?<!run-)rates? | (?:hiring|cash)[ ]range | \w*gehalt\w* | \w*verg[üu]tung | \w*lohn
         | \w*entgelt | verdien\w+ | (?:tages|stunden)satz | sueldo | retribu\w+ | stipendio | wynagrodzeni\w+
@@ -28,9 +29,9 @@ _CUES = re.compile(
         | stipends? | allowances? | budgets? | reimburs\w+ | credits? | vouchers? | perks? | subsid\w+
         | relocation | tuition | sign[ -]?on | signing | referrals? | match(?:ing)? | contributions? | pension
         | differential | premium | discounts? | gifts? | prizes? | awards? | donat\w+ | expenses? | equipment
-        | wellness | gym | meals? | lunch | commuter | learning | training | towards? | set-?up | home[ ]office
+        | fertility | coverage | wellness | gym | meals? | lunch | commuter | learning | training | towards? | set-?up | home[ ]office
         | rais(?:ed|ing) | fund(?:s|ed|ing|raise)? | financing | series[ ][a-h] | seed | round | backed
-        | invest(?:ed|ments?|ors?) | capital | valu(?:e|ed|ation) | worth | revenues? | arr | mrr | acvs? | tcv | gmv | aum
+        | invest(?:ed|ments?|ors?) | capital | valu(?:e[sd]?|ation) | worth | revenues? | arr | mrr | acvs? | tcv | gmv | aum
         | sales(?![ ](?:rep|man|eng|dev|exec|assoc|dir|lead|role|pos)) | turnover | profits? | assets | quotas? | deals? | contracts
         | accounts | pipeline | portfolios? | spend\w* | sav(?:e|ed|es|ings?) | transactions? | payments | loans?
         | costs? | fees? | price[sd]? | customers | clients | users | members | employees | people | projects | grants?
@@ -44,57 +45,64 @@ _NEVER_PAY = re.compile(
     r"\b(?:insurance|assurance|pension|401\(?k\)?|we(?:['’]ve| have)? (?:have )?raised|quota"
     r"|earning (?:less than|under|below|over|above)|(?:customers|clients|users) (?:pay|earn))"
 )
-_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bca)(?<!approx)[.!?]\s|[\n•|;]")
+_SENTENCE_END = re.compile(r"[.!?•|;](?:(?<=[•|;])|(?<!\b[a-z].)(?<!\bca.)(?<!approx.)\s)")
+_EXTRAS = re.compile(r"\+ ?(?:\w+ )?(?:equity|bonus|commission|benefits|stock|super|vat)", re.I)
 _ASIDE = re.compile(r"\([^()]*+\)")
 # Where the words that describe a figure end, and something else is added to it.
 _LABEL_END = re.compile(
     r"[-–] |[\n•|+,;:.()&/$€£0-9]|\b(?:plus|and|with|or|before|excl\w*|incl\w*|depend\w+|based"
     r"|und|zzgl|inkl|et|y|más|oraz|que|which|that|as|is|while|but)\b"
 )
-_OWNS_THE_FIGURE = re.compile(r"\W{,3}(?:(?:of|up|to|von|bis|zu|de|is|at|between|from|worth)\W{1,3}){,3}")
+_OWNS_THE_FIGURE = re.compile(r"(?: \w+)? ?(?:(?:of|up to|von|bis zu|de|worth|at) (?:\w+ ){,2})")
+_PER_PIECE = re.compile(
+    r"(?:/| per )(?:word|page|article|lecture|visit|sale|mile|person|employee|[0-9])"
+)
 
 
+@lru_cache(maxsize=1024)  # an employer words all its adverts alike
 def cue_before(before: str, is_large_range: bool) -> Cue:
-    """`before` is `lead_in`'s result. The nearest cue decides."""
+    """The cue in a `lead_in`. The nearest decides, and one in brackets only if there is no other."""
     found = list(_CUES.finditer(_ASIDE.sub(" ", before))) or list(_CUES.finditer(before))
-    if not found:
-        return Cue.NOT_PAY if _NEVER_PAY.search(before) else Cue.NONE
-    cues = [Cue[match.lastgroup or ""] for match in found]
-    is_adjacent = _OWNS_THE_FIGURE.fullmatch(found[-1].string, found[-1].end())
-    if cues[-1] is Cue.NOT_PAY:
-        # "The salary for this sales role, before bonus, is $90k-$110k."
-        is_added = re.search(r"(?:\+|plus|and|with)\W(?:\w+\W){,3}\Z", before[: found[-1].start()])
-        aside = is_large_range and not (is_adjacent and is_added and ":" not in before[-3:])
-        return max(cues) if aside else Cue.NOT_PAY
-    if _NEVER_PAY.search(before) and not is_large_range:
+    if _NEVER_PAY.search(before) and not (found and is_large_range):
         return Cue.NOT_PAY
-    if cues[-1] is Cue.PAY and len(cues) > 1 and cues[-2] in {Cue.BASE, Cue.TOTAL}:
-        return cues[-2]  # "OTE salary"
-    return cues[-1]
+    if not found:
+        return Cue.NONE
+    *others, nearest = (Cue[match.lastgroup or ""] for match in found)
+    if nearest is Cue.NOT_PAY and is_large_range and others:
+        # "The salary, before bonus, is $90k-$110k", but "a salary and a bonus of $20k-$30k".
+        is_owned = _OWNS_THE_FIGURE.fullmatch(found[-1].string, found[-1].end())
+        return Cue.NOT_PAY if is_owned else max(others)
+    if nearest is Cue.PAY and others and others[-1] in {Cue.BASE, Cue.TOTAL}:
+        return others[-1]  # "OTE salary"
+    return nearest
 
 
+@lru_cache(maxsize=1024)
 def cue_after(after: str) -> Cue:
     """The cue in the few words that follow a figure: "$5M in revenue", "$90k base"."""
-    after = after.lower().lstrip("+* ") if after[:2] in {"+ ", "* "} and _is_label(after) else after.lower()
+    after = after.lower()
+    if _PER_PIECE.match(after):
+        return Cue.NOT_PAY
+    if after[:1] == "*" or is_open_ended(after):
+        after = after[1:]
     label = " ".join(_LABEL_END.split(after, maxsplit=1)[0].split()[:5])
-    cues = [Cue[found.lastgroup or ""] for found in _CUES.finditer(label)]
-    return cues[0] if cues else Cue.NONE
+    found = _CUES.search(label)
+    cue = Cue[found.lastgroup or ""] if found else Cue.NONE
+    is_far = found and label.count(" ", 0, found.start()) > 2
+    return Cue.NONE if is_far and cue is not Cue.NOT_PAY else cue
 
 
-def _is_label(after: str) -> bool:
-    return not _EXTRAS.match(after.lower())
-
-
-_EXTRAS = re.compile(r"\W+(?:\w+\W+)?(?:equity|bonus|commission|benefits|stock|super|options)")
+def is_open_ended(after: str) -> bool:
+    """Whether a figure goes on as in "$150k+", rather than as in "$150k+ equity"."""
+    return after.startswith("+") and not _EXTRAS.match(after)
 
 
 def lead_in(text: str) -> str:
-    """The end of `text` that introduces what follows: its last sentence, or else a heading."""
-    *earlier, sentence = _SENTENCE_END.split(text.lower())
-    if len(sentence.split()) <= 4 and not _CUES.search(sentence):
-        heading = text[: len(text) - len(sentence)].rstrip(" ")
-        if earlier and heading.endswith("\n"):
-            line = heading.rstrip().rpartition("\n")[2].lower()
-            if line.endswith(":") or len(line.split()) <= 6:
-                return f"{_SENTENCE_END.split(line)[-1]} {sentence}"
+    """The end of `text` that introduces what follows: its last sentence, with any heading."""
+    earlier, _, line = text.lower().rpartition("\n")
+    *sentences, sentence = _SENTENCE_END.split(line)
+    if not sentences and len(sentence.split()) <= 4 and not _CUES.search(sentence):
+        heading = earlier.rstrip().rpartition("\n")[2]
+        if heading.endswith(":") or len(heading.split()) <= 6:
+            return f"{_SENTENCE_END.split(heading)[-1]}: {sentence}"
     return sentence

@@ -34,8 +34,10 @@ SPELLINGS: dict[str, str | None] = {
     "r$": "BRL", "mx$": "MXN", "nt$": "TWD", "cn¥": "CNY", "jp¥": "JPY", "rmb": "CNY",
     "dollars": "USD", "euro": "EUR", "euros": "EUR", "yen": "JPY", "rupees": "INR", "rs": "INR",
     "zł": "PLN", "zl": "PLN", "kč": "CZK", "lei": "RON", "rm": "MYR", "rp": "IDR", "nis": "ILS",
-    "ksh": "KES", "kr": None,
+    "ksh": "KES", "us dollars": "USD", "r": "ZAR", "kr": None,
 }  # fmt: skip
 
 # Also words or names, so they are money only in capitals.
-CAPITALS_ONLY = frozenset({"try", "mad", "pen", "cop", "gel", "ron", "rub", "sar", "dop", "ars"})
+CAPITALS_ONLY = frozenset(
+    {"r", "try", "mad", "pen", "cop", "gel", "ron", "rub", "sar", "dop", "ars"}
+)

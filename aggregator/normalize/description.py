@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, repeat
 
 import nh3
 
@@ -26,9 +26,9 @@ _BULLET = re.compile(r"[-*•·–]\s+")
 _RELATIVE_LINK = re.compile(r"""href=["']?+(?!https?:|mailto:)""")
 # What is left of spacers, and of links around images.
 _EMPTY = re.compile(r"<(p|a|h[1-6]|div)(?: [^<>]*+)?>(?:\s|&nbsp;|<br>)*+</\1>")
+_SPACES = re.compile("   *")
 _HEADING = re.compile(r"(</?h)([1-6])>")
-_INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_INLINE))})(?: [^<>]*+)?>")
-_ANY_TAG = re.compile(r"<[^<>]*+>")
+_BREAKS = {slash + tag: "\n" for tag in _BLOCKS for slash in ("", "/")}
 
 _CONTROLS = bytes({*range(32), 127} - {*b"\t\n"})
 _C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
@@ -63,20 +63,26 @@ def sanitize(markup: str, base: str = "") -> str:
     if _RELATIVE_LINK.search(markup):
         with suppress(ValueError):  # no usable base, so such links are dropped
             cleaner = _cleaner(base)
-    clean = _printable(cleaner.clean(markup.encode(errors="ignore").decode()))
-    return _fit_headings(_EMPTY.sub(" ", clean)).strip()
+    try:
+        clean = cleaner.clean(markup)
+    except UnicodeEncodeError:  # half of a surrogate pair
+        clean = cleaner.clean(markup.encode(errors="ignore").decode())
+    return _fit_headings(_EMPTY.sub(" ", _printable(clean))).strip()
 
 
 def text_lines(clean: str) -> str:
     """The text of sanitised HTML, with line breaks for its blocks and white space left untidy."""
-    text = _ANY_TAG.sub("\n", _INLINE_TAG.sub("", clean))
+    # Angle brackets are escaped everywhere else, so every second piece is a tag.
+    pieces = clean.replace("\n", " ").replace(">", "<").split("<")
+    pieces[1::2] = map(_BREAKS.get, pieces[1::2], repeat(""))
+    text = "".join(pieces)
     return html.unescape(text.replace("&nbsp;", " ")) if "&" in text else text
 
 
 def plain_text(clean: str) -> str:
     """The text of sanitised HTML, one line for each block."""
-    lines = (" ".join(line.split()) for line in text_lines(clean.replace("\n", " ")).split("\n"))
-    return "\n".join(filter(None, lines))
+    lines = _SPACES.sub(" ", text_lines(clean).replace("\t", " ")).split("\n")
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 def _too_deep(markup: str) -> bool:
@@ -111,8 +117,11 @@ def _lay_out(text: str) -> str:
 
 def _printable(clean: str) -> str:
     """Without control characters and direction overrides. Bytes are far quicker to scan."""
-    data = clean.encode().translate(None, _CONTROLS)
-    return _DIRECTION.sub(b"", _C1_CONTROL.sub(b"", data)).decode()
+    data = clean.encode()
+    kept = data.translate(None, _CONTROLS)
+    if not clean.isascii():
+        kept = _DIRECTION.sub(b"", _C1_CONTROL.sub(b"", kept))
+    return clean if len(kept) == len(data) else kept.decode()
 
 
 def _fit_headings(clean: str) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple, cast
 
-from aggregator.normalize.currencies import CAPITALS_ONLY, SPELLINGS
+from aggregator.normalize.currencies import CAPITALS_ONLY, SPELLINGS, YEARLY_SIZE
 from sources.posting import Period
 
 
@@ -16,6 +17,11 @@ class Figure(NamedTuple):
     currency: str | None
     period: Period | None
     is_money: bool  # some currency is written, known or not
+    has_plus: bool  # "$90k+ a year"
+
+    @property
+    def yearly_size(self) -> int:
+        return YEARLY_SIZE[self.currency or ("SEK" if self.is_money else "USD")]  # "kr" is unknown
 
 
 _UNITS: dict[Period, str] = {
@@ -34,7 +40,7 @@ _ADVERBS: dict[Period, str] = {
     "day": r"daily|day rate|p\.?d|tagessatz|tjm|journalier|diarios?|dzienn\w+",
     "hour": r"hourly|p\.?h|stunden(?:lohn|satz)|horaire|godzinow\w+",
 }
-_PER = r"(?:/\s?|(?:per|an?|each|p/|pro|im|je|par|de l['’]|por|al|ao|all['’]|la|na|za|i)[ -]?)"
+_PER = r"(?:p?/\s?|per[ -]?|(?:an?|each|pro|im|je|par|por|al|ao|die|la|na|za|i) |(?:de l|all)['’])"
 _TAX = r"(?:gross|net|base|salary|ote|brutt?[oi]?s?|nett?[oi]?s?|lordi|\+ ?vat|\(\+ ?vat\))"
 _SCALES = {
     "k": 1e3, "tys": 1e3, "mil": 1e3, "thousand": 1e3, "万": 1e4, "l": 1e5, "lpa": 1e5, "lac": 1e5,
@@ -49,7 +55,7 @@ def _any_of(spellings: set[str]) -> str:
     return "|".join(map(re.escape, sorted(spellings, key=lambda word: (-len(word), word))))
 
 
-_CAPITALS = _any_of({code.upper() for code in CAPITALS_ONLY})
+_CAPITALS = _any_of({code.upper() for code in CAPITALS_ONLY}) + "(?![&-])"  # "R" comes last
 _CURRENCY = rf"(?:{_any_of(set(SPELLINGS) - CAPITALS_ONLY)}|(?-i:{_CAPITALS}))"
 _NOT_A_LETTER = r"(?![^\W\d_])"
 _PERIOD = "|".join(
@@ -60,19 +66,21 @@ _DIGIT = re.compile(r"[0-9]")
 _DIGITS = re.compile(r"[0-9.,]*+")
 _AMOUNT = re.compile(
     rf"""
+    (?!40[13][ ]?\(?[kb]\b)
     (?P<whole> [0-9]{{1,2}}(?:,[0-9]{{2}}){{1,3}},[0-9]{{3}}
-      | [0-9]{{1,3}}(?P<mark>[.,'’\s])[0-9]{{3}}(?:(?P=mark)[0-9]{{3}}){{,2}}(?![0-9%])
+      | [0-9]{{1,3}}(?P<mark>[.,'’ \xa0\u2009\u202f])[0-9]{{3}}(?:(?P=mark)[0-9]{{3}}){{,2}}(?![0-9%])
       | [0-9]{{1,10}} )
     (?:[.,](?P<fraction>[0-9]{{1,2}})|[.,][-–](?![0-9]))? (?![0-9]|[.,][0-9]|[ ]?%)
-    (?:[ ]?(?P<scale>{_any_of(set(_SCALES))})(?:{_NOT_A_LETTER}|(?=eur|usd|chf|pln|円))(?:(?<=tys)\.)?)?
+    (?:[^\S\n]?(?P<scale>{_any_of(set(_SCALES))})(?:{_NOT_A_LETTER}|(?=eur|usd|chf|pln|円))(?:(?<=tys)\.)?)?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _CURRENCY_BEFORE = re.compile(
-    rf"(?<![^\W\d_])({_CURRENCY})(?:[ ]?([$€£¥₹]))?\.?[ ]{{,2}}\Z|([$€£¥₹])[ ]?\Z", re.IGNORECASE
+    rf"(?<![^\W\d_])({_CURRENCY})(?:[ ]?([$€£¥₹]))?\.?[^\S\n]{{,2}}\Z|([$€£¥₹])[ ]?\Z",
+    re.IGNORECASE,
 )
 _CURRENCY_AFTER = re.compile(
-    rf"[ ]{{,2}}(?:[$€£][ ]?(?=[A-Z]{{3}}))?\(?({_CURRENCY}){_NOT_A_LETTER}(?![0-9])\)?",
+    rf"[^\S\n]{{,2}}(?:[$€£][ ]?(?=[A-Z]{{3}}))?\(?({_CURRENCY}){_NOT_A_LETTER}(?![0-9])\)?",
     re.IGNORECASE,
 )
 _PERIOD_AFTER = re.compile(
@@ -87,7 +95,7 @@ _PERIOD_WORD = re.compile(
 )
 _TO = re.compile(
     rf"""(?:[ ](?:{_TAX}|\(?min(?:imum)?\)?))? \s{{,4}}
-    (?: [-–—−‑~〜～]{{1,2}} | (?:(?:in|for)[ ][a-z -]{{,40}}?[ ])?(?:up[ ])?to | bis(?:[ ]zu)? | [àa] | do | tot
+    (?: [-‐‑‒–—―−~〜～]{{1,2}} | (?:(?:in|for)[ ][a-z -]{{,40}}?[ ])?(?:up[ ])?to | bis(?:[ ]zu)? | [àa] | do | tot
       | hasta | at[ée] | till? | [,/|-]?[ ]?max(?:imum)?[a-z ]{{,8}}:? | (?P<and>and|und|et|y|e|en) )
     \s{{,4}} (?:(?P<currency>{_CURRENCY})[ ]?[$€£¥₹]?\.?[ ]?)? (?=[0-9])""",
     re.VERBOSE | re.IGNORECASE,
@@ -104,7 +112,7 @@ class _Amount(NamedTuple):
 
 
 def find_figures(text: str, start: int, end: int) -> Iterator[Figure]:
-    """The figures whose first digit lies in `text[start:end]`. Spaces must be plain ones."""
+    """The figures whose first digit lies in `text[start:end]`."""
     while digit := _DIGIT.search(text, start, end):
         if figure := _figure(text, digit.start()):
             start = figure.end
@@ -113,6 +121,7 @@ def find_figures(text: str, start: int, end: int) -> Iterator[Figure]:
             start = cast(re.Match[str], _DIGITS.match(text, digit.start())).end()
 
 
+@lru_cache(maxsize=1024)
 def period_named(text: str) -> Period | None:
     """The last period that words such as "hourly" or "per month" name in `text`."""
     periods = [found.lastgroup for found in _PERIOD_WORD.finditer(text)]
@@ -124,8 +133,8 @@ def _figure(text: str, start: int) -> Figure | None:
     if first is None or last is None:
         return None
     written = []
-    if before := _CURRENCY_BEFORE.search(text, max(0, start - 8), start):
-        start = before.start()
+    if before := _currency_before(text[max(0, start - 9) : start]):
+        start -= len(before[0])
         written += before.groups()
     elif text[start - 1 : start].isalnum() and text[start - 1].isascii():
         return None
@@ -134,7 +143,11 @@ def _figure(text: str, start: int) -> Figure | None:
     link = _TO.match(text, first.end)
     if link and (not link["and"] or _BETWEEN.search(text, max(0, start - 20), start)):
         second = _amount(text, link.end())
-        if second and _values(first, second) and first.period in {None, second.period or first.period}:
+        if (
+            second
+            and _values(first, second)
+            and first.period in {None, second.period or first.period}
+        ):
             last = second
             written += [link["currency"], *second.currencies]
     low, high = _values(first, last) or (0, 0)
@@ -147,8 +160,20 @@ def _figure(text: str, start: int) -> Figure | None:
     currency = SPELLINGS.get(spellings[0]) if spellings else None
     period = last.period or first.period or ("year" if last.scale == "lpa" else None)
     return Figure(
-        start, last.end, low, None if last is first else high, currency, period, bool(spellings)
+        start,
+        last.end,
+        low,
+        None if last is first else high,
+        currency,
+        period,
+        is_money=bool(spellings),
+        has_plus=bool(re.search(r"[0-9k]\+", text[start : last.end], re.IGNORECASE)),
     )
+
+
+@lru_cache(maxsize=1024)
+def _currency_before(before: str) -> re.Match[str] | None:
+    return _CURRENCY_BEFORE.search(before, max(0, len(before) - 8))
 
 
 def _amount(text: str, start: int) -> _Amount | None:

@@ -29,8 +29,25 @@ class _Areas(NamedTuple):
 
 _STATE = re.compile(r"\s*(?:([A-Z]{2,3}) )?(.+)", re.DOTALL)
 _COUNTRY_BEFORE_US_STATE = {"CA", "DE", "IN"}
-# Time zones, currencies and words more often than countries.
-_DOUBTFUL_CODES = {"AM", "AS", "ET", "FM", "HR", "NA", "PM", "SS", "ST", "TO", "TV"}
+# Time zones, trades and words more often than countries.
+_DOUBTFUL_CODES = {
+    "AI",
+    "AM",
+    "AS",
+    "BI",
+    "ET",
+    "FM",
+    "HR",
+    "IO",
+    "ML",
+    "NA",
+    "QA",
+    "PM",
+    "SS",
+    "ST",
+    "TO",
+    "TV",
+}
 _USUAL_LONG_CODES = {"ARG", "AUS", "AUT", "BEL", "BRA", "CAN", "CHE", "CHN", "COL", "CZE", "DEU"}
 _USUAL_LONG_CODES |= {"ESP", "FRA", "GBR", "IND", "IRL", "ISR", "ITA", "JPN", "KOR", "MEX", "MYS"}
 _USUAL_LONG_CODES |= {"NLD", "NZL", "PHL", "POL", "PRT", "ROU", "SGP", "SWE", "UKR", "VNM", "ZAF"}

@@ -11,6 +11,7 @@ from aggregator.normalize.gazetteer import (
     opens_a_name,
 )
 from aggregator.normalize.names import word_key
+from aggregator.normalize.workplace import STAND_IN
 
 # What parts a word from the one before: little, a comma or the like, or the end of an address.
 Gap = Literal["space", "comma", "break"]
@@ -21,11 +22,26 @@ _JOINERS = frozenset({"or", "and", "oder", "und", "ou", "et", "y", "lub", "l"})
 _PREPOSITIONS = frozenset({"in", "on", "at", "to", "of", "de", "en", "im", "by", "no", "is", "as"})
 _EXCLUDING = frozenset({"non", "not", "except", "excluding", "excl", "outside", "ex", "ausser"})
 _HOURS = frozenset({"time", "timezone", "timezones", "tz", "hours"})
+_ZONES = _HOURS | {
+    "est",
+    "edt",
+    "cst",
+    "cdt",
+    "mst",
+    "pst",
+    "pdt",
+    "cet",
+    "cest",
+    "gmt",
+    "utc",
+    "et",
+}
 # Words that stand around the name of a place. Some are also towns, but never meant as one.
 _FILLER = (
     _PREPOSITIONS
     | _EXCLUDING
-    | _HOURS
+    | _ZONES - {"et"}
+    | {STAND_IN}
     | frozenset(
         """
         the a an all any only based near from within around greater metro metropolitan area region
@@ -36,7 +52,8 @@ _FILLER = (
         preferred relocation travel fully full part first friendly nationwide national country
         countries state states zone zones day days week opening option available possible street
         road avenue ave university college enterprise store mobile standort raum umgebung
-        est edt cst cdt mst pst pdt cet cest eet gmt utc bst ist tbd america
+        eet bst ist tbd america lab labs factory facility warehouse studio hospital airport
+        corporate main head regional
         """.split()
     )
 )
@@ -72,12 +89,12 @@ def find_mentions(text: str) -> list[Mention]:
         if word.gap != "space" and gap != "break":
             gap = word.gap
         meanings, end = _longest_name(words, at)
-        codes = _codes(words, at) if end == at + 1 else []
+        codes = _codes(words, at, follows_a_place=bool(mentions)) if end == at + 1 else []
         if meanings or codes:
             in_hours = any(after.key in _HOURS for after in _next_in_phrase(words, end, 2))
             role: Literal["place", "excluded", "hours"]
             role = "excluded" if excluding else "hours" if in_hours else "place"
-            strangers = _among_strangers(words, at, end)
+            strangers = _among_strangers(words, at, end, is_code=bool(codes))
             mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers))
             gap = "space"
             excluding = excluding and words[at - 1].key != "non"
@@ -113,23 +130,27 @@ def _longest_name(words: list[_Word], start: int) -> tuple[list[Meaning], int]:
     return longest
 
 
-def _codes(words: list[_Word], at: int) -> list[Meaning]:
+def _codes(words: list[_Word], at: int, *, follows_a_place: bool) -> list[Meaning]:
     word = words[at]
-    leads_on = bool(_next_in_phrase(words, at + 1, 1)) and not words[at + 1].key.isdigit()
+    following = [after.key for after in _next_in_phrase(words, at + 1, 1) if after.key.isalpha()]
     after_comma = at > 0 and word.gap == "comma"
-    if word.key in _JOINERS or word.key in _PREPOSITIONS:
-        # "REMOTE IN SPAIN" and "NYC OR SF", but "Portland, OR or Salem".
-        if leads_on and not (after_comma and words[at + 1].key in _JOINERS):
-            return []
-    elif word.key in _FILLER:
+    if word.key in _JOINERS:  # "NYC OR SF", but "Portland, OR or Salem"
+        is_word = bool(following) and not (after_comma and following[0] in _JOINERS)
+    elif word.key in _PREPOSITIONS:  # "REMOTE IN SPAIN", but "DE Remote"
+        is_word = bool(following) and following[0] not in {STAND_IN, "only", *_JOINERS}
+    elif word.key in {"pt", "ct", "mt"}:  # "EST or PT"
+        is_word = any(other.key in _ZONES for other in words[max(0, at - 2) : at + 3])
+    else:
+        is_word = word.key in _FILLER
+    ends_an_address = follows_a_place and after_comma and not following and len(word.text) == 2
+    if is_word or not (word.text.isupper() or ends_an_address):
         return []
-    stands_alone = len(word.text) == 2 and word.gap != "space" and not leads_on
-    return meanings_of_code(word.text.upper()) if word.text.isupper() or stands_alone else []
+    return meanings_of_code(word.text.upper())
 
 
-def _among_strangers(words: list[_Word], start: int, end: int) -> bool:
+def _among_strangers(words: list[_Word], start: int, end: int, *, is_code: bool) -> bool:
     beside = _next_in_phrase(words, end, 1)
-    if start and words[start].gap == "space":
+    if start and words[start].gap == "space" and not is_code:  # "Smallville KS"
         beside.append(words[start - 1])
     return any(
         word.key not in _FILLER

@@ -11,7 +11,7 @@ _DOTTED = re.compile(r"\b[A-Za-z](?:\.[A-Za-z]\b){1,3}\.?")
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose into a plain letter and an accent.
 _LETTERS = str.maketrans("łŁøØđĐðı", "lLoOdDdi") | str.maketrans({"æ": "ae", "Æ": "Ae", "œ": "oe"})
-_ABBREVIATIONS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
+_ABBREVIATIONS = {"st": "saint", "sankt": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
 
 
 def unaccented(text: str) -> str:

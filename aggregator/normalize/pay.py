@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from math import inf
 
-from aggregator.normalize.cues import Cue, cue_after, cue_before, lead_in
+from aggregator.normalize.cues import Cue, cue_after, cue_before, is_open_ended, lead_in
 from aggregator.normalize.currencies import CAPITALS_ONLY, SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.normalize.figures import Figure, find_figures, period_named
 from aggregator.normalize.prose import Prose, letters
@@ -12,6 +13,7 @@ from sources.posting import Period, Posting, Salary
 
 MAX_SALARY_TEXT = 1000
 MAX_SIGNS = 60  # of money in one description that are looked at
+_MOST = 200  # times a currency's yearly size that anyone is paid
 _REACH = 28  # from a sign of money back to the first digit of its figure
 
 # Words that mark where to look in a description, beside the currency symbols.
@@ -25,14 +27,15 @@ _SIGNS = [*SYMBOLS, "zł", "Kč"]
 _DIGIT = re.compile(r"[0-9]")
 
 _UP_TO = re.compile(
-    r"\b(?:up ?to|max(?:imum)?(?: \w+)?(?: of)?|as much as|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z"
+    r"\b(?:up ?to|max(?:imum)?(?: \w+)?(?: of)?|capped at|as much as|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z"
 )
 _FROM = re.compile(
-    r"\b(?:from|start(?:s|ing)? at|min(?:imum)?(?: \w+)?(?: of)?|at least|ab|mindestens|partir de"
+    r"\b(?:from|(?:start|begin)(?:s|n?ing)? at|min(?:imum)?(?: \w+)?(?: of)?|at least|ab|mindestens|partir de"
     r"|desde|od|vanaf)\W{,3}\Z"
 )
-_AND_MORE = re.compile(r"\+(?! ?(?:\w+ )?(?:equity|bonus|commission|benefits|super|vat))", re.I)
-_NOTHING_ELSE = re.compile(r"\W{,3}(?:\Z|[\n•|+(]|plus\b|doe\b|depending\b|based on\b|\b(?:ex|in)cl)", re.I)
+_NOTHING_ELSE = re.compile(
+    r"\W{,3}(?:\Z|[\n•|+(]|plus\b|doe\b|depending\b|based on\b|\b(?:ex|in)cl)", re.I
+)
 
 
 def read_pay(posting: Posting, description: Prose) -> Salary | None:
@@ -61,8 +64,11 @@ def _checked(salary: Salary) -> Salary | None:
     if not (amount := low or high):
         return None
     code = (salary.currency or "").strip()
-    currency = SPELLINGS.get(code.lower(), code.upper() if re.fullmatch("[A-Za-z]{3}", code) else None)
-    return _salary(low, high, currency, salary.period or _implied_period(amount, currency))
+    currency = SPELLINGS.get(
+        code.lower(), code.upper() if re.fullmatch("[A-Za-z]{3}", code) else None
+    )
+    is_yearly = amount >= (YEARLY_SIZE.get(currency, inf) if currency else YEARLY_SIZE["USD"])
+    return _salary(low, high, currency, salary.period or ("year" if is_yearly else None))
 
 
 def _salary(
@@ -77,7 +83,7 @@ def _figures_in(description: Prose) -> Iterator[Figure]:
     """The figures beside a sign of money, in order."""
     text = description.text
     signs = [at for word in MONEY_WORDS & description.words for at in description.find(word)]
-    for symbol in _SIGNS:
+    for symbol in [symbol for symbol in _SIGNS if symbol[-1] in text]:
         at = -1
         while len(signs) < MAX_SIGNS and (at := text.find(symbol, at + 1)) >= 0:
             signs.append(at)
@@ -114,58 +120,62 @@ def _best(text: str, figures: Iterable[Figure], *, is_field: bool) -> Salary | N
 
 def _may_be_pay(figure: Figure, is_field: bool) -> bool:
     """A quick test, before any words are read."""
-    size = _yearly_size(figure.currency, figure.is_money)
-    if not 0 < figure.low <= size * 200:
+    if not 0 < figure.low <= figure.yearly_size * _MOST:
         return False
-    return figure.is_money or figure.low >= size or (is_field and figure.period is not None)
-
-
-def _yearly_size(currency: str | None, is_money: bool = False) -> int:
-    return YEARLY_SIZE.get(currency or ("SEK" if is_money else "USD"), YEARLY_SIZE["USD"])
-
-
-def _implied_period(amount: float, currency: str | None, is_money: bool = False) -> Period | None:
-    return "year" if amount >= _yearly_size(currency, is_money) else None
+    return (
+        figure.is_money
+        or figure.low >= figure.yearly_size
+        or (is_field and figure.period is not None)
+    )
 
 
 def _period_nearby(figure: Figure, before: str, after: str) -> Period | None:
     for words in (before, re.split(r"[\n•|+;.,]|\b(?:plus|and|with)\b", after[:30])[0]):
         if (period := period_named(words)) and _is_plausible(figure, period):
             return period
-    return _implied_period(figure.low, figure.currency, figure.is_money)
+    return "year" if figure.low >= figure.yearly_size else None
 
 
 def _is_plausible(figure: Figure, period: Period | None) -> bool:
-    size = _yearly_size(figure.currency, figure.is_money)
+    size = figure.yearly_size
     high = figure.high or figure.low
     if high > figure.low * 15:
         return False
     if period is None:
         return high >= size / 1500
     least = size / 3 if period == "year" else size / 6
-    return least <= high * PER_YEAR[period] and figure.low * PER_YEAR[period] <= size * 200
+    return least <= high * PER_YEAR[period] and figure.low * PER_YEAR[period] <= size * _MOST
 
 
 def _cue(figure: Figure, period: Period | None, before: str, after: str, is_field: bool) -> Cue:
     is_range = figure.high is not None
-    is_large = period is not None and figure.low * PER_YEAR[period] >= 2 * _yearly_size(
-        figure.currency, figure.is_money
-    )
-    behind, ahead = cue_before(before, is_range and is_large), cue_after(after)
+    size = figure.low * PER_YEAR[period] / figure.yearly_size if period else 0
+    behind, ahead = cue_before(before, is_range and size >= 2), cue_after(after)
     if ahead is Cue.NOT_PAY:
         # "The salary is $90k-$110k for sales staff", but "a salary and $2k for training".
-        is_aside = behind > Cue.NONE and is_large and after.lstrip().startswith(("for ", "in ", "at "))
-        return behind if is_aside and is_range else Cue.NOT_PAY
+        is_aside = is_range and size >= 2 and after.startswith((" for ", " in ", " at "))
+        return behind if is_aside and behind > Cue.NONE else Cue.NOT_PAY
     if ahead in {Cue.BASE, Cue.TOTAL} or (ahead is Cue.PAY and behind is Cue.NONE):
-        return ahead
+        return ahead if figure.is_money or is_field else Cue.NONE
+
+    ends_there = bool(_NOTHING_ELSE.match(after))
+    is_bare = len(before.split()) <= 3 and ends_there
+    if not figure.is_money and not (is_range or ends_there or figure.period):
+        return Cue.NONE
     if behind is not Cue.NONE:
         return behind if is_field or period or is_range or len(before) < 30 else Cue.NONE
-    if not (figure.is_money or is_field):
-        return Cue.NONE
-    stands_alone = len(before.split()) <= 3 and _NOTHING_ELSE.match(after)
-    is_wage = is_large and (is_range or figure.period is not None)
-    speaks_for_itself = figure.period == "hour" or is_wage or (stands_alone and period)
-    return Cue.PAY if is_field or speaks_for_itself else Cue.NONE
+    if not figure.is_money:
+        return Cue.PAY if is_field and len(before.split()) <= 3 else Cue.NONE
+    # With no word to go by, only the shape of a wage will do.
+    is_wage = (is_range and size >= 2) or (figure.period and size >= 4) or figure.period == "hour"
+    fits_field = is_field and (
+        is_range or is_bare or (figure.period and not before.strip()) or size >= 3
+    )
+    return (
+        Cue.PAY
+        if is_wage or fits_field or (is_bare and period and (is_range or size >= 1))
+        else Cue.NONE
+    )
 
 
 def _ends(figure: Figure, before: str, after: str) -> tuple[float | None, float | None]:
@@ -173,6 +183,6 @@ def _ends(figure: Figure, before: str, after: str) -> tuple[float | None, float 
         return figure.low, figure.high
     if _UP_TO.search(before):
         return None, figure.low
-    if _FROM.search(before) or _AND_MORE.match(after):
+    if _FROM.search(before) or figure.has_plus or is_open_ended(after):
         return figure.low, None
     return figure.low, figure.low

@@ -1,5 +1,6 @@
 """What a location says: countries, regions, cities and the kind of workplace."""
 
+import re
 from functools import lru_cache
 from itertools import pairwise
 
@@ -16,7 +17,8 @@ MAX_LENGTH = 2000
 
 # On the scale of `Meaning.fame`.
 _CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
-_WELL_KNOWN = 53
+_WELL_KNOWN = 56
+_FAMOUS = 62
 _METROPOLIS = 64
 
 
@@ -34,6 +36,14 @@ class Place(Struct, frozen=True):
 
 def read_place(text: str) -> Place:
     return _read(text[:MAX_LENGTH])
+
+
+def areas_in_prose(text: str) -> tuple[str, ...]:
+    """The countries and regions of running text, where only famous names count."""
+    text = re.sub(r"\b(?:us|world|global\w*|international)\b", "-", text)
+    mentions = [m for m in find_mentions(unaccented(text)) if m.role == "place"]
+    meanings = filter(None, _likeliest(mentions))
+    return _sorted({m.country or m.name for m in meanings if m.fame >= _FAMOUS})
 
 
 @lru_cache(maxsize=4096)
@@ -89,8 +99,7 @@ def _choices(mention: Mention) -> list[tuple[int, Meaning | None]]:
         (meaning.fame - 45 * (names_a_country and meaning.kind == "city"), meaning)
         for meaning in mention.meanings
     ]
-    doubtful = mention.among_strangers and not mention.is_code
-    return [*choices, (_WELL_KNOWN if doubtful else _CREDIBLE, None)]
+    return [*choices, (_WELL_KNOWN if mention.among_strangers else _CREDIBLE, None)]
 
 
 def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) -> int:
@@ -111,17 +120,29 @@ def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) 
 
 
 def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Meaning | None]:
-    """Mends each "City, Area" whose two halves came out in different countries."""
-    for at, (city, area) in enumerate(pairwise(list(meanings))):
-        qualifier = mentions[at + 1]
-        if not city or not area or city.kind != "city" or city.country == area.country:
+    """Mends each "City, Area" and "Country - City" whose halves came out in different countries."""
+    for at, (first, second) in enumerate(pairwise(list(meanings))):
+        later = mentions[at + 1]
+        if not first or not second or first.country == second.country or later.gap == "break":
             continue
-        if area.kind not in {"state", "country"} or qualifier.gap == "break":
+        if (first.kind, second.kind) == ("country", "city"):
+            if second.fame < _WELL_KNOWN and len(mentions) == 2:
+                meanings[at + 1] = _namesake(second, first)
+        elif first.kind != "city" or _may_be_a_metropolis(later):  # "London, New York"
             continue
-        if any(m.kind == "city" and m.fame >= _METROPOLIS for m in qualifier.meanings):
-            continue  # a list: "London, New York"
-        if city.fame < _METROPOLIS or (area.kind == "state" and not qualifier.is_code):
-            meanings[at] = city._replace(country=area.country)  # a namesake too small to be listed
-        elif qualifier.is_code and area.kind == "state":
+        elif second.kind == "state" and later.is_code and first.fame >= _METROPOLIS:
             meanings[at + 1] = None  # some local code
+        elif second.kind == "state" or (second.kind == "country" and first.fame < _WELL_KNOWN):
+            meanings[at] = _namesake(first, second)
     return meanings
+
+
+def _may_be_a_metropolis(mention: Mention) -> bool:
+    return not mention.is_code and any(
+        meaning.kind == "city" and meaning.fame >= _METROPOLIS for meaning in mention.meanings
+    )
+
+
+def _namesake(city: Meaning, area: Meaning) -> Meaning:
+    """A town of the same name, too small to be listed."""
+    return city._replace(country=area.country)

@@ -1,19 +1,20 @@
 """Tells Go, React and R from "go", "react" and "R&D", by the words around them."""
 
 import re
+from typing import NamedTuple
 
-_REACH = 40
+_REACH = 24
 _ROLES = r"developers?|devs?|engineers?|engineering|programmers?|entwickler\w*|d[ée]veloppeu\w+|architect"
 _JOINED = r"(?: ?[,/|+&;·•] ?(?:and |or |& )?| (?:and|or|and/or|und|oder|et|ou|y|o|i) | ?[()] ?)"
 
 _NEVER_AFTER = re.compile(
     r"[&$'’]\w|\$|[- ](?:to[- ]market|live|getter|level|suite|forward|ahead|above|beyond|further)\b"
-    r"|-(?:to|no|\d)| ?& ?[DB]\b|/no\b|\.[A-Z]\.| 20\d\d| (?:semester|term|intern)",
+    r"|-(?:to|no|\d)| ?& ?[A-Z]\b(?![+#])|/no\b|\.[A-Z]\.| 20\d\d| (?:semester|term|intern)",
     re.IGNORECASE,
 )
 _NEVER_BEFORE = re.compile(
-    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective|usb|the|to|we|you"
-    r"|licen[cs]e|klasse|[ab] ?(?:,|/|&|or|and))[ -]?|[\w][&'’.]|[°(](?<=°))\Z",
+    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective|usb|to|we|you"
+    r"|contact|this|licen[cs]e|klasse|[ab] ?(?:,|/|&|or|and))[ -]?|\w[&'’.]|[°0-9])\Z",
     re.IGNORECASE,
 )
 _SKILL_AFTER = re.compile(
@@ -29,30 +30,45 @@ _SKILL_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NEXT = re.compile(rf"{_JOINED}(\.?[\w+#]+(?:\.\w+)?)")
-_PREVIOUS = re.compile(rf"(\.?[\w+#]+(?:\.\w+)?){_JOINED}\Z")
-_NAME_GOES_ON = re.compile(r" [A-Z][a-z]|-[a-z]")
+_PREVIOUS = re.compile(rf"(?<![\w.])(\.?[\w+#]++(?:\.\w++)?)(?:{_JOINED}| )\Z")
+_NAME_GOES_ON = re.compile(r" [A-Z][a-z]|-(?!based)[a-z]")
+# Where a capital can only mark a name: not at the start of a sentence, nor after a first name.
+_MID_SENTENCE = re.compile(r"(?:\b[a-z]+ |[,(/] ?|: |e\.g\. )\Z")
 
 
-def reads_as_skill(text: str, start: int, end: int, spelling: str, skills: frozenset[str]) -> bool:
-    """Whether `text[start:end]`, which is `spelling` in some case, is meant as the skill."""
-    lead = max(0, start - _REACH)
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    spelling: str  # what `text[start:end]` is, in some case
+
+
+def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bool:
+    """`skills` are known spellings in lower case. A technical text names several for certain."""
+    text, start, end, spelling = word
+    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
     as_spelled = text[start:end] in {spelling, spelling.upper()}
-    following = _NEXT.match(text, end)
-    if not as_spelled and not following and text[max(0, start - 2) : start].strip().isalpha():
-        return False  # the everyday word, in the middle of a sentence
-    if _NEVER_AFTER.match(text, end) or _NEVER_BEFORE.search(text, max(0, start - 10), start):
+    is_letter = len(spelling) == 1
+    if not as_spelled and after[:1] not in ",/)" and not before.endswith((", ", "/")):
+        return False  # the everyday word, outside any list
+    if is_letter and (after[:1].isdigit() or before[-1:] + after[:1] == "()"):
         return False
-    if text[end : end + 1].isdigit() and len(spelling) == 1:
+    if _NEVER_AFTER.match(after) or _NEVER_BEFORE.search(before, len(before) - 11):
         return False
+
+    following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
-    if as_spelled and _SKILL_AFTER.match(text, end):
-        return True
-    previous = _PREVIOUS.search(text, max(0, start - 24), start)
+    previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
-        return as_spelled or not re.match(r" \w", text[end : end + 2])
-    return (
-        as_spelled
-        and not _NAME_GOES_ON.match(text, end)
-        and bool(_SKILL_BEFORE.search(text, lead, start))
-    )
+        return as_spelled or not re.match(r" \w", after)
+    if not as_spelled:
+        return False
+    if _SKILL_AFTER.match(after):
+        return True
+    if _NAME_GOES_ON.match(after):
+        return False
+    if _SKILL_BEFORE.search(before):
+        return True
+    stands_out = _MID_SENTENCE.search(before) or before[-1:] + after[:1] == "\n\n"
+    return is_technical and not is_letter and bool(stands_out)

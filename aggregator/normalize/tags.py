@@ -10,7 +10,7 @@ import msgspec
 
 from aggregator.normalize.names import DATA
 from aggregator.normalize.prose import Prose, letters
-from aggregator.normalize.skill_context import reads_as_skill
+from aggregator.normalize.skill_context import Word, reads_as_skill
 
 MAX_TAGS = 30
 MAX_LABELS = 50
@@ -35,7 +35,8 @@ class _Spelling:
         self.phrase = folded.strip()
         self.offset = len(folded) - len(folded.lstrip())
         self.words = frozenset(folded.split())
-        self.is_plain = text.isalpha() and len(self.phrase) == len(text) and len(self.words) == 1
+        is_one_word = len(self.words) == 1 and len(self.phrase) == len(text)
+        self.is_plain = is_one_word and not self.is_ambiguous
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -44,12 +45,15 @@ class _Spelling:
         return re.compile(rf"{start}{body}(?![+#])", re.IGNORECASE)
 
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
-        if not self.words:  # in another script
+        if not self.words:  # in another script, so there is no quick way
             yield from (found.span() for found in self.pattern.finditer(prose.text))
             return
         for at in prose.find(self.phrase):
             if found := self.pattern.match(prose.text, max(0, at - self.offset)):
                 yield found.span()
+
+
+_Index = dict[bytes, list[_Spelling]]  # by their longest word
 
 
 class Tagger:
@@ -62,12 +66,12 @@ class Tagger:
             for text in texts
         ]
         self._order = {tag: at for at, tag in enumerate(dict.fromkeys(s.tag for s in spellings))}
-        self._by_word: dict[bytes, list[_Spelling]] = defaultdict(list)
-        for spelling in spellings:
-            self._by_word[max(sorted(spelling.words), key=len, default=b"")].append(spelling)
+        skills = [spelling for spelling in spellings if spelling.is_skill]
+        self._index, self._skill_index = _index(spellings), _index(skills)
         self._by_label = {tag: tag for tag in self._order}
         self._by_label |= {spelling.text.lower(): spelling.tag for spelling in spellings}
-        self._skills = frozenset(s.text.lower() for s in spellings if s.is_skill)
+        self._skills = frozenset(spelling.text.lower() for spelling in skills)
+        self._skill_tags = frozenset(spelling.tag for spelling in skills)
         phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
         self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
         self.vocabulary = frozenset(word for spelling in spellings for word in spelling.words)
@@ -79,7 +83,7 @@ class Tagger:
         for label in labels:
             tags |= self._in_label(label)
         stated = sorted(tags, key=self._order.__getitem__)
-        mentioned = self._find(description, skills_only=True) - tags
+        mentioned = self._find(description, self._skill_index) - tags
         return (stated + sorted(mentioned))[:MAX_TAGS]
 
     def _read_label(self, label: str) -> set[str]:
@@ -88,25 +92,33 @@ class Tagger:
         return self._in_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
 
     def _in_line(self, line: str) -> set[str]:
-        return self._find(Prose(self._ignored.sub(",", line), self.vocabulary), skills_only=False)
+        return self._find(Prose(self._ignored.sub(",", line), self.vocabulary), self._index)
 
-    def _find(self, prose: Prose, *, skills_only: bool) -> set[str]:
+    def _find(self, prose: Prose, index: _Index) -> set[str]:
         tags: set[str] = set()
+        doubtful = []
         for word in (*prose.words, b""):
-            for spelling in self._by_word.get(word, ()):
-                if spelling.tag in tags or (skills_only and not spelling.is_skill):
-                    continue
-                if spelling.words <= prose.words and self._occurs(spelling, prose):
+            for spelling in index.get(word, ()):
+                if spelling.is_plain:
+                    tags.add(spelling.tag)
+                elif spelling.is_ambiguous:
+                    doubtful.append(spelling)
+                elif spelling.words <= prose.words and any(spelling.spans(prose)):
+                    tags.add(spelling.tag)
+        is_technical = len(tags & self._skill_tags) >= 2
+        for spelling in doubtful:
+            if spelling.tag not in tags:
+                words = (Word(prose.text, *span, spelling.text) for span in spelling.spans(prose))
+                if any(reads_as_skill(word, self._skills, is_technical) for word in words):
                     tags.add(spelling.tag)
         return tags
 
-    def _occurs(self, spelling: _Spelling, prose: Prose) -> bool:
-        if spelling.is_ambiguous:
-            return any(
-                reads_as_skill(prose.text, start, end, spelling.text, self._skills)
-                for start, end in spelling.spans(prose)
-            )
-        return spelling.is_plain or any(spelling.spans(prose))
+
+def _index(spellings: Iterable[_Spelling]) -> _Index:
+    index: _Index = defaultdict(list)
+    for spelling in spellings:
+        index[max(sorted(spelling.words), key=len, default=b"")].append(spelling)
+    return index
 
 
 def _merged(tables: Iterable[dict[str, list[str]]]) -> dict[str, list[str]]:

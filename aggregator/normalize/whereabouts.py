@@ -10,17 +10,24 @@ from aggregator.normalize.geography import (
     country_named,
     region_named,
     regions_holding,
+    world,
 )
-from aggregator.normalize.place import Place, read_place
+from aggregator.normalize.place import areas_in_prose, read_place
 from aggregator.normalize.prose import Prose
 from sources.posting import Posting, Workplace
 
-_TITLE_HINT = re.compile(r"remot|hybrid|on-?site|home|anywhere")
+_TITLE_HINT = re.compile(r"remot|hybrid|on-?site|home|anywhere|wfh")
 # "Cook (Hybrid)" and "Writer - Remote, Spain", but not "Hybrid Cloud Architect".
 _TITLE_NOTE = re.compile(
-    r"(?:^|[(\[|,:/]|\s[-–—])\s?(?:(?:100\s?%|fully|full|[A-Z]{2,4})[ -])?"
-    r"(?i:remote|remoto|hybrid|on-?site|home[ -]?office|work from home|anywhere)"
-    r"(?=\s?(?:$|[()\[\]|,:/]|[-–—]\s)|\s(?:in|from|within|only|or|first|[A-Z]{2,5}\b)|[^()]{,30}\)).*"
+    r"""
+    (?: ^ | [(\[|,:/] | \s[-–—] ) \s? (?: (?:100\s?%|(?i:fully|full|allows|no)|[A-Z]{2,5}) [ -] )?
+    (?i: remote | remoto | hybrid | on-?site | home[ -]?office | work[ ]from[ ]home | anywhere | wfh )
+    (?= \s?(?:$|[()\[\]|,:/]|[-–—]\s) | \s(?:in|from|only|or|USA?|UK|EU)\b | [^()]{,30}\) )
+    [^)\]|]{,60}
+    | ^(?i: remote ) (?=\s[A-Z])
+      (?!\s(?i:sens|control|support|monitor|access|site|area|operat|pilot|patient|desktop))
+    """,
+    re.VERBOSE,
 )
 _RESIDENCE = re.compile(
     r"\b(?:must|need to|required to|should|only open to \w+|open only to \w+) (?:currently )?(?:be )?"
@@ -42,8 +49,7 @@ def locate(posting: Posting, description: Prose) -> Whereabouts:
         posting.location, _title_note(posting.title), posting.countries, posting.workplace
     )
     if found.workplace == "remote" and not found.remote_from:
-        required = _required_residence(description)
-        return found._replace(remote_from=required.countries + required.regions)
+        return found._replace(remote_from=_required_residence(description))
     return found
 
 
@@ -52,24 +58,24 @@ def _title_note(title: str) -> str:
     return found[0] if found else ""
 
 
-def _required_residence(description: Prose) -> Place:
+def _required_residence(description: Prose) -> tuple[str, ...]:
     for word in sorted(RESIDENCE_WORDS & description.words):
         for at in description.find(word):
             if found := _RESIDENCE.search(description.text, max(0, at - 45), at + 110):
-                return read_place(found[1])
-    return Place()
+                return areas_in_prose(found[1])
+    return ()
 
 
 @lru_cache(maxsize=4096)
 def _combine(
     location: str, note: str, stated: tuple[str, ...], workplace: Workplace | None
 ) -> Whereabouts:
-    place, noted = read_place(location), read_place(note)
-    workplace = workplace or place.workplace or noted.workplace
-    if not (place.countries or place.regions or place.hours):
-        place = noted if noted.countries or noted.regions else place
+    place = read_place(location)
+    workplace = workplace or place.workplace or read_place(note).workplace
+    areas = {*place.countries, *place.regions} or set(areas_in_prose(note))
+    regions = areas & world().members.keys()
+    countries = areas - regions
 
-    countries, regions = set(place.countries), set(place.regions)
     stated_countries = {code for name in stated for code in _stated_countries(name)}
     if stated_countries:
         # Many services have room for one country only, so text that agrees may add to it.

@@ -27,13 +27,14 @@ _WORDING = re.compile(
 )
 _FREEST_FIRST: tuple[Workplace, ...] = ("remote", "hybrid", "onsite")
 
+STAND_IN = "workplace"
 ANYWHERE = re.compile(r"\banywhere\b", re.IGNORECASE)
 
 
 def split_workplace(text: str) -> tuple[Workplace | None, str]:
-    """The freest workplace that unaccented `text` offers, and the text without those words."""
+    """The freest workplace that unaccented `text` offers, and the text with a stand-in for it."""
     offered = {found.lastgroup for found in _WORDING.finditer(text)}
     for workplace in _FREEST_FIRST:
         if workplace in offered:
-            return workplace, _WORDING.sub(",", text)
+            return workplace, _WORDING.sub(STAND_IN, text)
     return None, text
