@@ -59,10 +59,15 @@ class Publishers:
 
     def kill_one(self, chance):
         victim = self.processes.pop(chance.randrange(2))
-        assert victim.poll() is None, (self.folder / "log").read_text()[-2000:]
         victim.kill()
         victim.wait()
         self.processes.append(self._start())
+
+    async def watch(self, seconds):
+        """Wait, and fail if a publisher has ended by itself."""
+        await asyncio.sleep(seconds)
+        alive = all(process.poll() is None for process in self.processes)
+        assert alive, (self.folder / "log").read_text()[-2000:]
 
     def close(self):
         for process in self.processes:
@@ -106,13 +111,13 @@ async def crash_run(folder, jobs, kills, seed):
                 await save(store, *new, announce=True)
                 async with asyncio.timeout(120):
                     while attempts() < moment and ids:
-                        await asyncio.sleep(0.002)
-                await asyncio.sleep(chance.uniform(0, 0.01))
+                        await publishers.watch(0.002)
+                await publishers.watch(chance.uniform(0, 0.01))
                 publishers.kill_one(chance)
 
             async with asyncio.timeout(600):
                 while not await _is_settled(store, await statuses()):
-                    await asyncio.sleep(0.1)
+                    await publishers.watch(0.1)
             texts = {fake.type: fake.texts for fake in fakes}
             texts["console"] = (folder / "out").read_text().splitlines()
             log = (folder / "log").read_text()

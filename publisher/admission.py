@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
@@ -15,7 +15,7 @@ from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS
 from aggregator.store.write import to_json
 from publisher.delivery import Delivery
-from publisher.outbox import batches, outbox_script
+from publisher.outbox import outbox_script
 
 log = logging.getLogger(__name__)
 
@@ -33,28 +33,27 @@ async def admit(store: Store, filters: Mapping[str, str]) -> None:
     """Empty `jobs:new` into the channels that `filters` names."""
     while keys := await store.redis.lrange(store.key(Key.NEW), 0, _BATCH - 1):
         now = time.time()
+        refs = [key.removeprefix(store.key(Key.JOB)) for key in keys]
+        jsons, times = await store.redis.mget(keys), await queueing_times(store, refs, now)
         jobs = []
-        for key, json in zip(keys, await store.redis.mget(keys), strict=True):
-            ref = key.removeprefix(store.key(Key.JOB))
+        for key, ref, json, queued_at in zip(keys, refs, jsons, times, strict=True):
             if ref == key:
                 await store.redis.lrem(store.key(Key.NEW), 0, key)
                 continue
             digest = hashlib.sha1((json or "").encode(), usedforsecurity=False).hexdigest()
-            entry = {"ref": ref, "digest": digest, "channels": []}
+            entry = {"ref": ref, "digest": digest, "at": queued_at, "channels": []}
             if job := _readable(key, json):
                 entry["lane"] = lane_of(job)
-                entry["record"] = to_json(Delivery.of(now, job))
+                entry["record"] = to_json(Delivery.of(queued_at, job))
                 entry["channels"] = [name for name in filters if wants(filters[name], job, now)]
             jobs.append(entry)
-        await store.run(_ADMIT, jobs=jobs, now=now)
+        await store.run(_ADMIT, jobs=jobs)
 
 
-async def unadmitted(store: Store) -> list[Job]:
-    """The jobs in `jobs:new`, oldest first."""
-    jobs: list[Job | None] = []
-    for keys in batches(await store.redis.lrange(store.key(Key.NEW), 0, -1)):
-        jobs += map(_readable, keys, await store.redis.mget(keys))
-    return [job for job in jobs if job]
+async def queueing_times(store: Store, refs: Sequence[str], now: float) -> list[float]:
+    """When each was put on `jobs:new`, from which its `max_age` counts."""
+    times = await store.redis.zmscore(store.key(Key.WAITING), refs) if refs else []
+    return [at or now for at in times]
 
 
 def wants(filter: str, job: Job, now: float) -> bool:

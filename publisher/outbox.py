@@ -9,14 +9,13 @@ import msgspec
 
 from aggregator.store.client import Store
 from aggregator.store.script import Script
-from aggregator.store.write import to_json
+from aggregator.store.write import batches, to_json
 from publisher.delivery import Delivery, decode_delivery
 from publisher.keys import PublisherKey, Stage
 from publisher.moves import Move
 from publisher.pace import WORK, Meter, Snapshot
 
 _SCRIPTS = Path(__file__).parent / "scripts"
-_BATCH = 500
 
 
 def outbox_script(name: str, *helpers: Path) -> Script:
@@ -117,10 +116,6 @@ class Outbox:
 
     async def _run(self, script: Script, **args: Any) -> Any:
         return await self.store.run(script, channel=self.channel, **args)
-
-
-def batches(items: Sequence[Any]) -> list[Sequence[Any]]:
-    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
 
 
 def _packed(move: Move) -> dict[str, Any]:

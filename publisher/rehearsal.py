@@ -7,7 +7,8 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from aggregator.store.client import Store
-from publisher.admission import lane_of, unadmitted, wants
+from aggregator.store.jobs import waiting_jobs
+from publisher.admission import lane_of, queueing_times, wants
 from publisher.channels import open_channel
 from publisher.delivery import Delivery
 from publisher.keys import PublisherKey, Stage
@@ -44,11 +45,13 @@ async def _in_order(store: Store, settings: ChannelSettings, now: float) -> list
     }
     refs = list(chain.from_iterable(lanes.values()))
     queued = {ref: delivery async for ref, delivery in outbox.read(PublisherKey.QUEUED, refs)}
-    for job in await unadmitted(store):
+    new = await waiting_jobs(store)
+    times = await queueing_times(store, [job.ref for job in new], now)
+    for job, queued_at in zip(new, times, strict=True):
         if wants(settings.filter, job, now):
             if job.ref not in queued:
                 lanes.setdefault(lane_of(job), []).append(job.ref)
-            queued[job.ref] = Delivery.of(now, job)
+            queued[job.ref] = Delivery.of(queued_at, job)
     ready = outbox.read(PublisherKey.RECORDS, await outbox.ids_at(Stage.READY))
     # Sorting by place in the lane is what turning the ring comes to.
     turns = sorted((pair for lane in lanes.values() for pair in enumerate(lane)), key=itemgetter(0))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from aggregator.store.client import Store
+from aggregator.store.jobs import waiting_jobs
 from aggregator.store.keys import Key
 from publisher.keys import Stage
 from publisher.outbox import Outbox
@@ -47,9 +48,9 @@ async def _count_new(
     count = await store.redis.llen(store.key(Key.NEW))
     if not count or not any(channel.filter for channel in channels):
         return {channel.name: count for channel in channels}
-    from publisher.admission import unadmitted, wants  # slow to import
+    from publisher.admission import wants  # slow to import
 
-    jobs = await unadmitted(store)
+    jobs = await waiting_jobs(store)
     return {each.name: sum(wants(each.filter, job, now) for job in jobs) for each in channels}
 
 

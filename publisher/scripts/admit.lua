@@ -1,7 +1,6 @@
 -- Takes jobs off jobs:new and records their deliveries, in one step.
 --
--- args.jobs  [{ref, digest, lane, record, channels}]; digest is the SHA-1 of the JSON as read
--- args.now
+-- args.jobs  [{ref, digest, lane, record, at, channels}]; digest is the SHA-1 of the JSON as read
 --
 -- A job that was edited meanwhile stays for the next round. A second run finds none waiting.
 
@@ -10,7 +9,7 @@ for _, job in ipairs(args.jobs) do
   -- LREM takes care of a key that another program pushed.
   if unchanged and (dequeue(job.ref) or redis.call("LREM", key.new, 1, key.job .. job.ref) > 0) then
     for _, channel in ipairs(job.channels) do
-      queue(outbox(channel), job.ref, job.lane, job.record, args.now)
+      queue(outbox(channel), job.ref, job.lane, job.record, job.at)
     end
   end
 end

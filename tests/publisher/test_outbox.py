@@ -24,6 +24,7 @@ from publisher.recovery import doubt_waiting
 from publisher.rehearsal import rehearse
 from publisher.roster import KEPT_FOR, enrol
 from publisher.settings import ConsoleSettings
+from sources.durations import DAY
 from tests.support.fake_channels import FakeDiscord, FakeWebhook, FakeX
 from tests.support.jobs import close, make_job, save
 from tests.support.publishing import (
@@ -189,6 +190,15 @@ async def test_old_posts_expire_even_on_a_channel_that_cannot_post(store, fake):
     await drain(store, fake.settings())
     assert ids(fake.texts) == ["1", "3"]
     assert await counts(store, channel) == {"sent": 2}
+
+
+async def test_time_spent_with_no_publisher_counts_towards_max_age(store, capsys):
+    await queue(store, 1, 2)
+    await store.redis.zincrby("jobs:waiting", -4 * DAY, "board:1")
+    assert ids([text async for text in rehearse(store, CONSOLE, time.time())]) == ["2"]
+    await drain(store)
+    assert ids(capsys.readouterr().out.splitlines()) == ["2"]
+    assert await counts(store, CONSOLE) == {"sent": 1, "expired": 1}
 
 
 async def test_what_is_set_aside_is_bounded_but_counted(store):
