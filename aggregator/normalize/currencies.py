@@ -1,5 +1,7 @@
 """Currencies: how they are written, and how large a year's pay is in each."""
 
+import re
+
 # The least that is taken for a year's pay when no period is stated. It is also the scale by which
 # an amount is judged plausible. These are rough sizes, never used to convert.
 _BY_YEARLY_SIZE = {
@@ -29,7 +31,7 @@ SYMBOLS = {
 SPELLINGS: dict[str, str | None] = {
     **{code.lower(): code for code in YEARLY_SIZE},
     **SYMBOLS,
-    "us$": "USD", "u$s": "USD", "ca$": "CAD", "c$": "CAD", "can$": "CAD", "cdn$": "CAD",
+    "us$": "USD", "ca$": "CAD", "c$": "CAD", "can$": "CAD", "cdn$": "CAD",
     "cdn": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "s$": "SGD", "sg$": "SGD", "hk$": "HKD",
     "r$": "BRL", "mx$": "MXN", "nt$": "TWD", "cn¥": "CNY", "jp¥": "JPY", "rmb": "CNY",
     "dollars": "USD", "euro": "EUR", "euros": "EUR", "yen": "JPY", "rupees": "INR", "rs": "INR",
@@ -41,3 +43,19 @@ SPELLINGS: dict[str, str | None] = {
 CAPITALS_ONLY = frozenset(
     {"r", "try", "mad", "pen", "cop", "gel", "ron", "rub", "sar", "dop", "ars"}
 )
+
+# The shape of any spelling. What it finds is looked up, which is far quicker than listing them all.
+_SIGNS = "|".join(re.escape(sign) for sign in SPELLINGS if sign[-1] in "$¥" and sign[1:])
+SPELLING = rf"(?:[{''.join(SYMBOLS)}]|(?i:{_SIGNS})|(?:US )?[A-Za-złč]{{1,7}}+(?![^\W\d_]))"
+
+
+def is_currency(spelling: str) -> bool:
+    return spelling.lower() in SPELLINGS and (
+        spelling.isupper() or spelling.lower() not in CAPITALS_ONLY
+    )
+
+
+def currency_among(spellings: list[str]) -> str | None:
+    """The first, except that a sign of several currencies gives way to a code: "$90,000 CAD"."""
+    ranked = sorted(map(str.lower, spellings), key=lambda spelling: spelling in {"$", "¥", "kr"})
+    return SPELLINGS[ranked[0]] if ranked else None

@@ -26,6 +26,7 @@ _BULLET = re.compile(r"[-*•·–]\s+")
 _RELATIVE_LINK = re.compile(r"""href=["']?+(?!https?:|mailto:)""")
 # What is left of spacers, and of links around images.
 _EMPTY = re.compile(r"<(p|a|h[1-6]|div)(?: [^<>]*+)?>(?:\s|&nbsp;|<br>)*+</\1>")
+_DEAD_LINK = re.compile(r'<a rel="[^"]*+">([^<]*+)</a>')
 _SPACES = re.compile("   *")
 _HEADING = re.compile(r"(</?h)([1-6])>")
 _BREAKS = {slash + tag: "\n" for tag in _BLOCKS for slash in ("", "/")}
@@ -67,7 +68,8 @@ def sanitize(markup: str, base: str = "") -> str:
         clean = cleaner.clean(markup)
     except UnicodeEncodeError:  # half of a surrogate pair
         clean = cleaner.clean(markup.encode(errors="ignore").decode())
-    return _fit_headings(_EMPTY.sub(" ", _printable(clean))).strip()
+    clean = _DEAD_LINK.sub(r"\1", _printable(clean))
+    return _fit_headings(_EMPTY.sub(" ", clean)).strip()
 
 
 def text_lines(clean: str) -> str:

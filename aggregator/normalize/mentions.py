@@ -15,6 +15,7 @@ from aggregator.normalize.workplace import STAND_IN
 
 # What parts a word from the one before: little, a comma or the like, or the end of an address.
 Gap = Literal["space", "comma", "break"]
+Role = Literal["place", "excluded", "hours"]
 
 _WORD = re.compile(r"([\W_]*+)([^\W_]+)")
 _BREAK = re.compile(r"[;|/•·+\n]")
@@ -22,41 +23,21 @@ _JOINERS = frozenset({"or", "and", "oder", "und", "ou", "et", "y", "lub", "l"})
 _PREPOSITIONS = frozenset({"in", "on", "at", "to", "of", "de", "en", "im", "by", "no", "is", "as"})
 _EXCLUDING = frozenset({"non", "not", "except", "excluding", "excl", "outside", "ex", "ausser"})
 _HOURS = frozenset({"time", "timezone", "timezones", "tz", "hours"})
-_ZONES = _HOURS | {
-    "est",
-    "edt",
-    "cst",
-    "cdt",
-    "mst",
-    "pst",
-    "pdt",
-    "cet",
-    "cest",
-    "gmt",
-    "utc",
-    "et",
-}
+_ZONES = _HOURS | {"est", "edt", "cst", "cdt", "mst", "pst", "pdt", "cet", "cest", "gmt", "utc"}
 # Words that stand around the name of a place. Some are also towns, but never meant as one.
-_FILLER = (
-    _PREPOSITIONS
-    | _EXCLUDING
-    | _ZONES - {"et"}
-    | {STAND_IN}
-    | frozenset(
-        """
-        the a an all any only based near from within around greater metro metropolitan area region
-        city county district downtown central centre center north south east west northern southern
-        eastern western northeast northwest southeast southwest mid pacific atlantic mountain coast
-        office offices hq headquarters campus hub site plant store branch field home work job jobs
-        location locations multiple various several select other others more flexible optional
-        preferred relocation travel fully full part first friendly nationwide national country
-        countries state states zone zones day days week opening option available possible street
-        road avenue ave university college enterprise store mobile standort raum umgebung
-        eet bst ist tbd america lab labs factory facility warehouse studio hospital airport
-        corporate main head regional
-        """.split()
-    )
-)
+_AROUND = """
+    the a an all any only based near from within around greater metro metropolitan area region
+    city county district downtown central centre center north south east west northern southern
+    eastern western northeast northwest southeast southwest mid pacific atlantic mountain coast
+    office offices hq headquarters campus hub site plant store branch field home work job jobs
+    location locations multiple various several select other others more flexible optional
+    preferred relocation travel fully full part first friendly nationwide national country
+    countries state states zone zones day days week opening option available possible street road
+    avenue ave university college enterprise store mobile standort raum umgebung eet bst ist tbd
+    america lab labs factory facility warehouse studio hospital airport corporate main head
+    regional
+"""
+_FILLER = {*_AROUND.split(), *_PREPOSITIONS, *_EXCLUDING, *_ZONES, STAND_IN}
 
 
 class _Word(NamedTuple):
@@ -70,7 +51,7 @@ class Mention:
     meanings: list[Meaning]
     gap: Gap  # from the mention before
     is_code: bool
-    role: Literal["place", "excluded", "hours"]
+    role: Role
     among_strangers: bool = False  # beside words that are no place, as in "Mission Control"
 
 
@@ -92,8 +73,7 @@ def find_mentions(text: str) -> list[Mention]:
         codes = _codes(words, at, follows_a_place=bool(mentions)) if end == at + 1 else []
         if meanings or codes:
             in_hours = any(after.key in _HOURS for after in _next_in_phrase(words, end, 2))
-            role: Literal["place", "excluded", "hours"]
-            role = "excluded" if excluding else "hours" if in_hours else "place"
+            role: Role = "excluded" if excluding else "hours" if in_hours else "place"
             strangers = _among_strangers(words, at, end, is_code=bool(codes))
             mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers))
             gap = "space"
@@ -139,7 +119,7 @@ def _codes(words: list[_Word], at: int, *, follows_a_place: bool) -> list[Meanin
     elif word.key in _PREPOSITIONS:  # "REMOTE IN SPAIN", but "DE Remote"
         is_word = bool(following) and following[0] not in {STAND_IN, "only", *_JOINERS}
     elif word.key in {"pt", "ct", "mt"}:  # "EST or PT"
-        is_word = any(other.key in _ZONES for other in words[max(0, at - 2) : at + 3])
+        is_word = any(other.key in {*_ZONES, "et"} for other in words[max(0, at - 2) : at + 3])
     else:
         is_word = word.key in _FILLER
     ends_an_address = follows_a_place and after_comma and not following and len(word.text) == 2

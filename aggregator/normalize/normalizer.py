@@ -4,7 +4,7 @@ from pathlib import Path
 
 from aggregator.job import Job
 from aggregator.normalize.description import sanitize, text_lines
-from aggregator.normalize.pay import MONEY_WORDS, read_pay
+from aggregator.normalize.pay.reading import MONEY_WORDS, read_pay
 from aggregator.normalize.prose import Prose
 from aggregator.normalize.tags import MAX_LABELS, Tagger
 from aggregator.normalize.whereabouts import RESIDENCE_WORDS, locate

@@ -1,7 +1,6 @@
 """Text made ready for finding a few hundred words in it quickly."""
 
-from collections.abc import Iterator
-from itertools import islice
+from typing import AnyStr
 
 from aggregator.normalize.names import unaccented
 
@@ -17,7 +16,7 @@ _FOLDED = bytes(_fold(chr(code)) for code in range(256))
 
 
 def letters(text: str) -> bytes:
-    """One byte for each character: Latin-1 letters in plain lower case, and a space for the rest."""
+    """One byte for each character: Latin-1 letters in plain lower case, else a space."""
     return text.encode("latin-1", "replace").translate(_FOLDED)
 
 
@@ -31,11 +30,14 @@ class Prose:
         self._letters = b" %b " % letters(text)
         self.words = vocabulary.intersection(self._letters.split())
 
-    def find(self, phrase: bytes) -> Iterator[int]:
+    def find(self, phrase: bytes) -> list[int]:
         """Where in `text` the whole words of `phrase`, made by `letters`, begin."""
-        return islice(self._positions(b" %b " % phrase), MAX_OCCURRENCES)
+        return positions(self._letters, b" %b " % phrase)
 
-    def _positions(self, needle: bytes) -> Iterator[int]:
-        at = -1
-        while (at := self._letters.find(needle, at + 1)) >= 0:
-            yield at
+
+def positions(text: AnyStr, needle: AnyStr) -> list[int]:
+    found: list[int] = []
+    at = -1
+    while len(found) < MAX_OCCURRENCES and (at := text.find(needle, at + 1)) >= 0:
+        found.append(at)
+    return found

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 _REACH = 24
-_ROLES = r"developers?|devs?|engineers?|engineering|programmers?|entwickler\w*|d[ée]veloppeu\w+|architect"
+_ROLES = r"dev(?:eloper)?s?|engineer(?:s|ing)?|programmers?|architect|entwickler\w*|développeu\w+"
 _JOINED = r"(?: ?[,/|+&;·•] ?(?:and |or |& )?| (?:and|or|and/or|und|oder|et|ou|y|o|i) | ?[()] ?)"
 
 _NEVER_AFTER = re.compile(
@@ -13,8 +13,8 @@ _NEVER_AFTER = re.compile(
     re.IGNORECASE,
 )
 _NEVER_BEFORE = re.compile(
-    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective|usb|to|we|you"
-    r"|contact|this|licen[cs]e|klasse|[ab] ?(?:,|/|&|or|and))[ -]?|\w[&'’.]|[°0-9])\Z",
+    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective|usb"
+    r"|to|we|you|contact|this|licen[cs]e|[ab] ?(?:,|/|&|or|and))[ -]?|\w[&'’.]|[°0-9])\Z",
     re.IGNORECASE,
 )
 _SKILL_AFTER = re.compile(
@@ -24,7 +24,7 @@ _SKILL_AFTER = re.compile(
     re.IGNORECASE,
 )
 _SKILL_BEFORE = re.compile(
-    rf"\b(?:(?:{_ROLES}|back-?end|front-?end|stack|languages?|skills?|lead)\W{{1,3}}"
+    rf"\b(?:(?:{_ROLES}|analyst|scientist|back-?end|front-?end|stack|languages?|skills?|lead)\W{{1,3}}"
     r"|(?:in|with|using|use|of|like|as|mit|avec|con|especially|preferably|ideally|modern|advanced"
     r"|embedded|microsoft|ms|apache|learn|write|writing) )\Z",
     re.IGNORECASE,
@@ -47,12 +47,14 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
     """`skills` are known spellings in lower case. A technical text names several for certain."""
     text, start, end, spelling = word
     before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-    as_spelled = text[start:end] in {spelling, spelling.upper()}
+    # In capitals it is another word ("SWIFT"), unless all around it is in capitals too.
+    as_spelled = text[start:end] == spelling or (before + text[start:end] + after).isupper()
     is_letter = len(spelling) == 1
-    if not as_spelled and after[:1] not in ",/)" and not before.endswith((", ", "/")):
+    is_listed = after[:1] in ",/)" or before.endswith((", ", "/"))
+    if text[start].islower() and not is_listed:
         return False  # the everyday word, outside any list
-    if is_letter and (after[:1].isdigit() or before[-1:] + after[:1] == "()"):
-        return False
+    if is_letter and (after[:1].isdigit() or re.search(r"\w\(\Z", before)):
+        return False  # "C1", "Acme(R)"
     if _NEVER_AFTER.match(after) or _NEVER_BEFORE.search(before, len(before) - 11):
         return False
 
@@ -61,7 +63,7 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
         return True
     previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
-        return as_spelled or not re.match(r" \w", after)
+        return text[start].isupper() or not re.match(r" \w", after)
     if not as_spelled:
         return False
     if _SKILL_AFTER.match(after):

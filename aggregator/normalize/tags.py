@@ -61,15 +61,15 @@ class Tagger:
         files = [_read(path) for path in (DATA / "tags.toml", tags_file) if path]
         spellings = [
             _Spelling(tag, text, is_skill=table == "skills")
-            for table in ("levels", "employment", "skills")
+            for table in ("skills", "levels", "employment")
             for tag, texts in _merged(getattr(file, table) for file in files).items()
             for text in texts
         ]
         self._order = {tag: at for at, tag in enumerate(dict.fromkeys(s.tag for s in spellings))}
         skills = [spelling for spelling in spellings if spelling.is_skill]
         self._index, self._skill_index = _index(spellings), _index(skills)
-        self._by_label = {tag: tag for tag in self._order}
-        self._by_label |= {spelling.text.lower(): spelling.tag for spelling in spellings}
+        self._by_label = {spelling.text.lower(): spelling.tag for spelling in skills}
+        self._by_label |= {tag: tag for tag in self._order}
         self._skills = frozenset(spelling.text.lower() for spelling in skills)
         self._skill_tags = frozenset(spelling.tag for spelling in skills)
         phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
@@ -78,13 +78,11 @@ class Tagger:
         self._in_label = lru_cache(maxsize=2048)(self._read_label)
 
     def __call__(self, title: str, labels: Iterable[str], description: Prose) -> list[str]:
-        """Level and employment type, then skills. `labels` are the source's own tags."""
-        tags = self._in_line(title)
-        for label in labels:
-            tags |= self._in_label(label)
-        stated = sorted(tags, key=self._order.__getitem__)
-        mentioned = self._find(description, self._skill_index) - tags
-        return (stated + sorted(mentioned))[:MAX_TAGS]
+        """The most telling first: the title, the source's own labels, then the description."""
+        labelled = {tag for label in labels for tag in self._in_label(label)}
+        found = (self._in_line(title), labelled, self._find(description, self._skill_index))
+        ranked = [tag for tags in found for tag in sorted(tags, key=self._order.__getitem__)]
+        return list(dict.fromkeys(ranked))[:MAX_TAGS]
 
     def _read_label(self, label: str) -> set[str]:
         if tag := self._by_label.get(label.strip().lower()):

@@ -20,9 +20,10 @@ _TITLE_HINT = re.compile(r"remot|hybrid|on-?site|home|anywhere|wfh")
 # "Cook (Hybrid)" and "Writer - Remote, Spain", but not "Hybrid Cloud Architect".
 _TITLE_NOTE = re.compile(
     r"""
-    (?: ^ | [(\[|,:/] | \s[-–—] ) \s? (?: (?:100\s?%|(?i:fully|full|allows|no)|[A-Z]{2,5}) [ -] )?
-    (?i: remote | remoto | hybrid | on-?site | home[ -]?office | work[ ]from[ ]home | anywhere | wfh )
-    (?= \s?(?:$|[()\[\]|,:/]|[-–—]\s) | \s(?:in|from|only|or|USA?|UK|EU)\b | [^()]{,30}\) )
+    (?: ^ | [(\[|,:/] | \s[-–—] ) \s? (?: (?:100\s?%|(?i:fully?|allows|no)|[A-Z]{2,5}) [ -] )?
+    (?i: remot[eo] | hybrid | on-?site | home[ -]?office | work[ ]from[ ]home | anywhere | wfh )
+    (?= \s?(?:$|[()\[\]|,:/]|[-–—]\s) | \s(?:in|from|only|or|USA?|UK|EU)\b
+      | (?<![dD]) [^()]{,30}\) )  # nothing else follows "Hybrid", as "Cloud" might
     [^)\]|]{,60}
     | ^(?i: remote ) (?=\s[A-Z])
       (?!\s(?i:sens|control|support|monitor|access|site|area|operat|pilot|patient|desktop))
@@ -30,9 +31,9 @@ _TITLE_NOTE = re.compile(
     re.VERBOSE,
 )
 _RESIDENCE = re.compile(
-    r"\b(?:must|need to|required to|should|only open to \w+|open only to \w+) (?:currently )?(?:be )?"
-    r"(?:physically )?(?:based|located|reside|residing|live|living) (?:anywhere )?(?:with)?in "
-    r"((?:U\.[SK]\.|[^.;:\n(]){2,80})",
+    r"\b(?:must|need to|required to|should|only open to \w+|open only to \w+) "
+    r"(?:currently )?(?:be )?(?:physically )?(?:based|located|reside|residing|live|living) "
+    r"(?:anywhere )?(?:with)?in ((?:U\.[SK]\.|[^.;:\n(]){2,80})",
     re.IGNORECASE,
 )
 RESIDENCE_WORDS = frozenset({b"based", b"located", b"reside", b"residing", b"live", b"living"})

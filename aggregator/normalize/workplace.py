@@ -5,13 +5,13 @@ import re
 from sources.posting import Workplace
 
 _REMOTE = r"""
-    remote(?:ly)?(?![ ]sensing) | remot[oa] | anywhere | wfh | home[ -]?(?:office|based|working)
-    | work(?:ing)?[ -]from[ -]home | work[ -]at[ -]home | virtual | distributed | telecommut\w*
-    | telework\w* | teletravail | teletrabajo | a[ ]distance | zdaln\w+ | ortsunabhangig | thuiswerk\w*
+    remote(?:ly)?(?![ ]sensing) | anywhere | wfh | home[ -]?(?:office|based|working)
+    | work(?:ing)?[ -](?:from|at)[ -]home | virtual | distributed | telecommut\w* | telework\w*
+    | remot[oa] | teletravail | teletrabajo | a[ ]distance | zdaln\w+ | ortsunabhangig | thuiswerk
 """
 _ONSITE = r"""
-    on[ -]?site | in[ -](?:office|person) | office[ -]based | vor[ ]ort | sur[ ]site | presen[ct]i[ae]l
-    | stacjonarn\w+ | work[ ]from[ ]office
+    on[ -]?site | in[ -](?:office|person) | office[ -]based | work[ ]from[ ]office
+    | vor[ ]ort | sur[ ]site | presen[ct]i[ae]l | stacjonarn\w+
 """
 _WORDING = re.compile(
     rf"""\b(?:

@@ -1,8 +1,11 @@
 """Whether the words around a sum of money make it pay, or funding, a perk or a price."""
 
 import re
+import tomllib
 from enum import IntEnum
 from functools import lru_cache
+
+from aggregator.normalize.names import DATA
 
 
 class Cue(IntEnum):
@@ -15,31 +18,14 @@ class Cue(IntEnum):
     BASE = 4
 
 
-_CUES = re.compile(
-    r"""\b(?:
-      (?P<TOTAL> ote | on[ -]target | total[ ](?:target[ ]|annual[ ]|cash[ ])*(?:comp\w*|earnings|package) )
-    | (?P<BASE> (?<!customer[ ])(?<!client[ ])(?<!user[ ])bas(?:e|ic)(?:[ ](?:salary|pay|comp\w*))?
-        | fixum | fixe | (?:grund|fix)gehalt )
-    | (?P<PAY> salar\w+ | salaire | salário | pay | pays | paying | payrate | paid(?=[ ]?\Z|[ ](?:at|between|from|up|in[ ]the|an?|\w+ly)\b)
-        | comp | compensat\w+ | wages? | r[eé]mun[eé]ra\w+ | earn(?:ings?)? | ctc | lpa | ral | tjm
-        | (?<!run[ ])(?<!run-)rates? | (?:hiring|cash)[ ]range | \w*gehalt\w* | \w*verg[üu]tung | \w*lohn
-        | \w*entgelt | verdien\w+ | (?:tages|stunden)satz | sueldo | retribu\w+ | stipendio | wynagrodzeni\w+
-        | stawka | wide[łl]ki | l[öø]n\w? | mzda | brutt?o?s? | gross )
-    | (?P<NOT_PAY> bonus\w* | commissions? | equity | stock | options | rsus? | shares | incentives? | variable
-        | stipends? | allowances? | budgets? | reimburs\w+ | credits? | vouchers? | perks? | subsid\w+
-        | relocation | tuition | sign[ -]?on | signing | referrals? | match(?:ing)? | contributions? | pension
-        | differential | premium | discounts? | gifts? | prizes? | awards? | donat\w+ | expenses? | equipment
-        | fertility | coverage | wellness | gym | meals? | lunch | commuter | learning | training | towards? | set-?up | home[ ]office
-        | rais(?:ed|ing) | fund(?:s|ed|ing|raise)? | financing | series[ ][a-h] | seed | round | backed
-        | invest(?:ed|ments?|ors?) | capital | valu(?:e[sd]?|ation) | worth | revenues? | arr | mrr | acvs? | tcv | gmv | aum
-        | sales(?![ ](?:rep|man|eng|dev|exec|assoc|dir|lead|role|pos)) | turnover | profits? | assets | quotas? | deals? | contracts
-        | accounts | pipeline | portfolios? | spend\w* | sav(?:e|ed|es|ings?) | transactions? | payments | loans?
-        | costs? | fees? | price[sd]? | customers | clients | users | members | employees | people | projects | grants?
-        | \w*zuschuss\w* | \w+budget | \w*gutschein\w* | \w*pr[äa]mie\w* | \w*umsatz | \w*zulage | sachbez\w+
-        | primes? | lev[ée]e? | tickets? | chiffre | bono | ayuda | factura\w+ | premi[ai] | bud[żz]et | dofinansowanie )
-    )\b""",
-    re.VERBOSE,
-)
+def _cue_pattern() -> re.Pattern[str]:
+    table = tomllib.loads((DATA / "pay_words.toml").read_text("utf-8"))
+    choices = {cue: "|".join(words.split()).replace("_", "[ -]") for cue, words in table.items()}
+    groups = "|".join(f"(?P<{cue}>{words})" for cue, words in choices.items())
+    return re.compile(rf"\b(?=\w)(?:{groups})\b")
+
+
+_CUES = _cue_pattern()
 # These speak of a salary without stating one.
 _NEVER_PAY = re.compile(
     r"\b(?:insurance|assurance|pension|401\(?k\)?|we(?:['’]ve| have)? (?:have )?raised|quota"
@@ -61,7 +47,7 @@ _PER_PIECE = re.compile(
 
 @lru_cache(maxsize=1024)  # an employer words all its adverts alike
 def cue_before(before: str, is_large_range: bool) -> Cue:
-    """The cue in a `lead_in`. The nearest decides, and one in brackets only if there is no other."""
+    """The nearest cue in a `lead_in`; one in brackets counts only if there is no other."""
     found = list(_CUES.finditer(_ASIDE.sub(" ", before))) or list(_CUES.finditer(before))
     if _NEVER_PAY.search(before) and not (found and is_large_range):
         return Cue.NOT_PAY

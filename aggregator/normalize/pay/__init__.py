@@ -1,0 +1,1 @@
+"""Reading what a job pays. `reading` is the way in."""

@@ -1,0 +1,135 @@
+"""Which of the figures in a text, if any, is the salary."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from aggregator.normalize.pay.cues import Cue, cue_after, cue_before, is_open_ended, lead_in
+from aggregator.normalize.pay.figures import Figure
+from aggregator.normalize.pay.periods import periods_in
+from aggregator.normalize.salary import PER_YEAR
+from sources.posting import Period, Salary
+
+# A year's pay, in multiples of its currency's yearly size (10,000 for the dollar).
+_LEAST, _FULL_WAGE, _HIGH, _MOST = 1 / 6, 2, 50, 200
+_WIDEST_RANGE = 15
+
+_UP_TO = re.compile(
+    r"\b(?:up ?to|max(?:imum)?(?: \w+)?(?: of)?|capped at|as much as"
+    r"|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z"
+)
+_FROM = re.compile(
+    r"\b(?:from|(?:start|begin)(?:s|n?ing)? at|min(?:imum)?(?: \w+)?(?: of)?|at least"
+    r"|ab|mindestens|partir de|desde|od|vanaf)\W{,3}\Z"
+)
+_NOTHING_MORE = re.compile(
+    r"\W{,3}(?:\Z|[\n•|+(]|\b(?:plus|doe|depending|based on)\b|\b(?:ex|in)cl)", re.IGNORECASE
+)
+_CLAUSE_END = re.compile(r"[\n•|+;.,]|\b(?:plus|and|with)\b")
+
+
+class _Candidate(NamedTuple):
+    figure: Figure
+    before: str
+    after: str
+    period: Period | None
+
+    @property
+    def size(self) -> float:
+        return _size(self.figure, self.period) if self.period else 0
+
+
+def choose_salary(text: str, figures: Iterable[Figure], *, is_field: bool) -> Salary | None:
+    """The first figure with the best cue. In a field meant for the salary, one needs no cue."""
+    best, best_rank = None, (Cue.NONE, True)
+    previous_end = 0
+    for figure in figures:
+        if _may_be_pay(figure, is_field):
+            before = lead_in(text[max(previous_end, figure.start - 200) : figure.start])
+            after = text[figure.end : figure.end + 60]
+            candidate = _Candidate(figure, before, after, _period(figure, before, after))
+            if _is_plausible(candidate):
+                rank = (_cue(candidate, is_field), figure.is_money)
+                if rank > best_rank:
+                    best, best_rank = candidate, rank
+        if figure.is_money:
+            previous_end = figure.end
+        if best_rank == (Cue.BASE, True):
+            break
+    return Salary(*_ends(best), best.figure.currency, best.period) if best else None
+
+
+def _may_be_pay(figure: Figure, is_field: bool) -> bool:
+    """A quick test, before any words are read."""
+    size = _size(figure, "year")
+    return 0 < size <= _MOST and (
+        figure.is_money or size >= 1 or (is_field and bool(figure.period))
+    )
+
+
+def _size(figure: Figure, period: Period) -> float:
+    return figure.low * PER_YEAR[period] / figure.yearly_size
+
+
+def _period(figure: Figure, before: str, after: str) -> Period | None:
+    if figure.period:
+        return figure.period
+    for period in periods_in(before) + periods_in(_CLAUSE_END.split(after[:30])[0]):
+        # "$90,000, paid monthly" and "Weekly pay! $35-$45" name a period that is not the figure's.
+        if 1 / 2 <= _size(figure, period) <= _HIGH:
+            return period
+    return "year" if _size(figure, "year") >= 1 else None
+
+
+def _is_plausible(candidate: _Candidate) -> bool:
+    figure = candidate.figure
+    spread = (figure.high or figure.low) / figure.low
+    least = 2 * _LEAST if candidate.period == "year" else _LEAST  # perks are mostly yearly
+    size = candidate.size or _size(figure, "hour")
+    too_high = candidate.size > _MOST
+    return spread <= _WIDEST_RANGE and size * spread >= least and not too_high
+
+
+def _cue(candidate: _Candidate, is_field: bool) -> Cue:
+    figure, before, after, period = candidate
+    is_range = figure.high is not None
+    is_wage_range = is_range and candidate.size >= _FULL_WAGE
+    behind, ahead = cue_before(before, is_wage_range), cue_after(after)
+    if ahead is Cue.NOT_PAY:
+        # "The salary is $90k-$110k for sales staff", but "a salary and $2k for training".
+        is_aside = is_wage_range and after.startswith((" for ", " in ", " at "))
+        return behind if is_aside else Cue.NOT_PAY
+    if not (figure.is_money or is_range or figure.period or _NOTHING_MORE.match(after)):
+        return Cue.NONE  # a count of something
+    if ahead in {Cue.BASE, Cue.TOTAL} or (ahead is Cue.PAY and behind is Cue.NONE):
+        return ahead
+    if behind is not Cue.NONE:
+        return behind if is_field or period or is_range or len(before) < 30 else Cue.NONE
+    return Cue.PAY if _looks_like_a_wage(candidate, is_field) else Cue.NONE
+
+
+def _looks_like_a_wage(candidate: _Candidate, is_field: bool) -> bool:
+    """With no word to go by, only the figure's shape and place can tell."""
+    figure, before, after, period = candidate
+    is_range, opens_line = figure.high is not None, len(before.split()) <= 3
+    stands_alone = opens_line and bool(_NOTHING_MORE.match(after))
+    if not figure.is_money:
+        return is_field and opens_line
+    if is_field and (is_range or stands_alone or candidate.size >= 3):
+        return True
+    if figure.period == "hour" or (figure.period and candidate.size >= 2 * _FULL_WAGE):
+        return True
+    if is_range:
+        return candidate.size >= _FULL_WAGE or (stands_alone and period is not None)
+    return stands_alone and candidate.size >= 1
+
+
+def _ends(candidate: _Candidate) -> tuple[float | None, float | None]:
+    figure, before, after, _ = candidate
+    if figure.high is not None:
+        return figure.low, figure.high
+    if _UP_TO.search(before):
+        return None, figure.low
+    if _FROM.search(before) or figure.has_plus or is_open_ended(after):
+        return figure.low, None
+    return figure.low, figure.low

@@ -1,0 +1,50 @@
+"""How "a year", "per hour" and the rest are written."""
+
+import re
+from functools import lru_cache
+from typing import cast
+
+from sources.posting import Period
+
+_PER = r"(?:p?/\s?|per[ -]?|(?:an?|each|pro|im|je|par|por|al|ao|die|la|na|za|i) |(?:de l|all)['’])"
+_UNITS: dict[Period, str] = {
+    "year": r"year|yr|y|annum|ann[ée]e|anno|an|a[ñn]o|jahr|jaar|rok|[åa]r",
+    "month": r"month|mth|mon?|m|monat|mois|m[eê]s|mese|maand|miesi[ąa]c|mies|m-?c|m[åa]n(?:ad|ed)?",
+    "week": r"week|wk|woche|semaine|semana|tydzie[ńn]",
+    "day": r"day|d|diem|tag|jour|j|d[ií]a|giorno|dag|dzie[ńn]|md",
+    "hour": r"hour|hr|h|stunde|std|heure|hora|ora|uur|godz(?:in[aęe])?|time|timme",
+}
+_WORDS: dict[Period, str] = {
+    "year": r"annual(?:ly|i[sz]ed)?|yearly|p\.?a|j[äa]hrlich|(?:brutto)?jahres\w+|annuel\w*"
+    r"|anual\w*|annu[io]|roczn\w+|ctc|ral",
+    "month": r"monthly|p\.?c?m|monatlich\w*|(?:brutto)?monats\w+|mtl|mensuel\w*|mensual\w*"
+    r"|mensa(?:l|is)|mensil[ei]|miesi[ęe]czn\w+",
+    "week": r"(?<!bi-)weekly|p\.?w|w[öo]chentlich|semanal\w*",
+    "day": r"daily|day rate|p\.?d|tagessatz|tjm|journalier|diarios?|dzienn\w+",
+    "hour": r"hourly|p\.?h|(?<=[0-9])hr|stunden(?:lohn|satz)|horaire|godzinow\w+",
+}
+# What may stand between an amount and its period: "4,000 gross a month".
+QUALIFIER = r"(?:gross|net|base|salary|ote|brutt?[oi]?s?|nett?[oi]?s?|lordi|\+ ?vat)"
+
+
+def _any_period(per: str) -> str:
+    return "|".join(rf"(?P<{p}>{per}(?:{_UNITS[p]})|{_WORDS[p]})" for p in _UNITS)
+
+
+_FOLLOWING = re.compile(
+    rf"[*+]?(?: ?{QUALIFIER}\b){{,2}}[ (/]{{,3}}?(?=[a-z/])(?:{_any_period(_PER)})(?![^\W\d_])",
+    re.IGNORECASE,
+)
+_ANYWHERE = re.compile(rf"\b(?:{_any_period('(?:per|pro|par|por)[ -]')})\b", re.IGNORECASE)
+
+
+def period_at(text: str, at: int) -> tuple[Period | None, int]:
+    """The period written after an amount that ends at `at`, and where its words end."""
+    found = _FOLLOWING.match(text, at)
+    return (cast(Period, found.lastgroup), found.end()) if found else (None, at)
+
+
+@lru_cache(maxsize=1024)
+def periods_in(text: str) -> tuple[Period, ...]:
+    """The periods that words such as "hourly" or "per month" name, last first."""
+    return tuple(cast(Period, found.lastgroup) for found in _ANYWHERE.finditer(text))[::-1]

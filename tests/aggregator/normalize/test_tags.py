@@ -1,0 +1,126 @@
+import pytest
+
+from aggregator.normalize.normalizer import Normalizer
+from aggregator.normalize.tags import MAX_TAGS
+from tests.support.normalizing import normalized
+
+
+@pytest.mark.parametrize(
+    ("title", "tags"),
+    [
+        ("Art Director", ""),
+        ("JavaScript Developer", "javascript"),
+        ("Go-to-Market Lead", "lead"),
+        ("Engineer, Go To Market", ""),
+        ("Backend Developer (Go)", "go"),
+        ("Go Developer", "go"),
+        ("SENIOR GO ENGINEER", "go senior"),
+        ("Software Engineer - Rust", "rust"),
+        ("Lifeguard: swift to react in an emergency", ""),
+        ("Lifeguard: Swift to React in an Emergency", ""),
+        ("C# / .NET Developer", ".net c#"),
+        ("C/C++ Programmer", "c c++"),
+        ("C++17 Programmer", "c++"),
+        ("ASP.NET Core Developer", ".net"),
+        ("Net Zero Analyst at example.net", ""),
+        ("R Programmer", "r"),
+        ("Data Analyst (R)", "r"),
+        ("R&D Engineer", ""),
+        ("Class C Driver", ""),
+        ("Spring 2027 Intern", "intern internship"),
+        ("Sr. Python-Entwickler (m/w/d) in Teilzeit", "part-time python senior"),
+        ("Senior Care Assistant", ""),
+        ("Lead Generation Specialist", ""),
+        ("Staff Nurse", ""),
+        ("Staff Software Engineer", "staff"),
+        ("Smart Contract Auditor", ""),
+        ("Designer (6-month contract)", "contract"),
+        ("Pythonエンジニア", "python"),
+    ],
+)
+def test_titles(title, tags):
+    assert sorted(normalized(title=title).tags) == tags.split()
+
+
+@pytest.mark.parametrize(
+    ("description", "tags"),
+    [
+        ("Our services are written in Go.", "go"),
+        ("stack: python, go, rust", "go python rust"),
+        ("Statistics in R or Python", "python r"),
+        ("<li>Docker</li><li>K8s</li><li>React</li>", "docker kubernetes react"),
+        ("Node.js, HTML5 and machine-learning", "html machine-learning node.js"),
+        ("Go the extra mile, excel at it and spark joy. Ready, set, go!", ""),
+        ("Learn Python and go far", "python"),
+        ("We use SQL and Java. Go ahead and contact Julia. Ben Spring runs it.", "java sql"),
+        ("A Series C firm selling B2C to the C-suite, with English at C1", ""),
+        ("Salesforce(R) and SWIFT payments", "salesforce"),
+        ("You report to a senior director, full-time", ""),
+        ('<a href="https://aws.example/index.php">Apply</a>', ""),
+        ("Un travail légitime et agité", ""),
+    ],
+)
+def test_descriptions(description, tags):
+    assert sorted(normalized(description=description).tags) == tags.split()
+
+
+@pytest.mark.parametrize("word", ["FullTime", "FULL_TIME", "Full-time", "fulltime_permanent"])
+def test_employment_in_the_sources_own_word(word):
+    assert normalized(employment=word).tags == ["full-time"]
+
+
+def test_only_known_labels_become_tags():
+    assert normalized(tags=("Golang", "react", "@everyone", "digital nomad")).tags == [
+        "go",
+        "react",
+    ]
+
+
+def test_the_most_telling_tags_come_first():
+    job = normalized(
+        title="Senior Rust Developer", employment="Contract", tags=("sql",), description="AWS"
+    )
+    assert job.tags == ["rust", "senior", "sql", "contract", "aws"]
+
+
+def test_an_operator_adds_and_removes_tags(tmp_path):
+    path = tmp_path / "tags.toml"
+    path.write_text(
+        'ignore = ["lead paint"]\n'
+        '[skills]\nwelding = ["tig", "schweißen", "сварка"]\npython = ["cpython"]\njira = []\n'
+        '[levels]\nmaster = ["meister"]\n',
+        "utf-8",
+    )
+    normalizer = Normalizer(path)
+    job = normalized(normalizer, title="Meister, lead paint", description="TIG, CPython and Jira")
+    assert job.tags == ["master", "python", "welding"]
+    for text in ("Schweißen", "Сварка"):
+        assert normalized(normalizer, description=f"{text}, Python").tags == ["python", "welding"]
+
+
+def test_tags_are_limited(tmp_path):
+    names = [f"skill{a}{b}" for a in "abcdefg" for b in "abcdefg"]
+    path = tmp_path / "tags.toml"
+    path.write_text("[skills]\n" + "".join(f'{name} = ["{name}"]\n' for name in names))
+    assert normalized(Normalizer(path), description=" ".join(names)).tags == names[:MAX_TAGS]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "cannot be read"),
+        (b"[skills", "Its tables are"),
+        (b"\xff", "Its tables are"),
+        (b"[skils]", "unknown field `skils`"),
+        (b'[skills]\ngo = "golang"', "Expected `array`"),
+        (b'[skills]\n"Two Words" = ["a"]', "one lower-case word"),
+        (b'[skills]\nblank = [" "]', "needs a letter"),
+        (b'ignore = [""]', "empty phrase"),
+    ],
+)
+def test_a_bad_tags_file_is_refused_by_name(tmp_path, content, message):
+    path = tmp_path / "mine.toml"
+    if content:
+        path.write_bytes(content)
+    with pytest.raises(ValueError, match=rf"tags_file .*mine\.toml.*{message}"):
+        Normalizer(path)
