@@ -24,7 +24,7 @@ class Option(NamedTuple):
         return -self.jobs, self.term
 
     def by_currency_then_amount(self) -> tuple[str | int, ...]:
-        return self.term != "salary:any", self.term[-3:], len(self.term), self.term
+        return ["any", *_PAY_SIGNS].index(self.term[-3:]), len(self.term), self.term
 
 
 class Facet(NamedTuple):
@@ -51,9 +51,8 @@ def _workplace(job: Job) -> dict[str, str]:
 
 
 def _countries(job: Job) -> dict[str, str]:
-    codes = [place for place in (*job.countries, *job.remote_from) if len(place) == 2]
     anywhere = {"country:worldwide": "Anywhere"} if "worldwide" in job.remote_from else {}
-    return anywhere | {f"country:{code}": country_name(code) for code in codes if code.isupper()}
+    return anywhere | {f"country:{code}": country_name(code) for code in job.countries}
 
 
 def _pay(job: Job) -> dict[str, str]:

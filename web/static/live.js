@@ -1,30 +1,51 @@
-// Search on the live site: ask for the same page that a browser without scripts would get.
+// Search on the live site, by asking for the page that a browser without scripts would get.
 "use strict";
-wireSearch(async (q, signal) => {
-  async function load(url) {
+(() => {
+  const [SOONEST, LATEST] = [3000, 60000]; // milliseconds between looks for new jobs
+  const listed = (page) => [...page.querySelectorAll(".job h3 a")].map((link) => link.getAttribute("href")).join();
+
+  async function load(url, signal) {
     const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(response.statusText);
     return new DOMParser().parseFromString(await response.text(), "text/html");
   }
 
-  let page = await load(q ? `/?${new URLSearchParams({ q })}` : "/");
-  // Half a word finds nothing, so follow the page's offer to take it as a beginning.
-  const wider = page.getElementById("wider");
-  if (wider) {
-    const widened = await load(wider.getAttribute("href"));
-    if (widened.querySelector(".job")) [page, q] = [widened, wider.textContent];
-  }
-
-  function show() {
+  function show(page) {
     // A query is often unfinished while it is being typed, so a hint leaves the last results up.
     const hinted = page.getElementById("hint").textContent;
     for (const id of hinted ? ["hint"] : ["hint", "count", "actions", "facets", "results"]) {
       document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
     }
-    const feeds = page.querySelectorAll("link[rel=alternate]");
     if (!hinted) document.querySelectorAll("link[rel=alternate]").forEach((link) => link.remove());
-    document.head.append(...feeds);
+    document.head.append(...page.querySelectorAll("link[rel=alternate]"));
     document.title = page.title;
   }
-  return { q, show };
-});
+
+  wireSearch(async (q, signal) => {
+    let page = await load(q ? `/?${new URLSearchParams({ q })}` : "/", signal);
+    // Half a word finds nothing, so follow the page's offer to take it as a beginning.
+    const wider = page.getElementById("wider");
+    if (wider) {
+      const widened = await load(wider.getAttribute("href"), signal);
+      if (listed(widened)) [page, q] = [widened, wider.textContent];
+    }
+    return { q, show: () => show(page) };
+  });
+
+  // New jobs slip in by themselves, but never under somebody who is using the list.
+  const isUndisturbed = () =>
+    !document.hidden && scrollY < 200 && !document.querySelector(".job.open, .board:focus-within");
+
+  async function watch(pause) {
+    await new Promise((resume) => setTimeout(resume, pause));
+    const address = location.href;
+    const page = isUndisturbed() && (await load(address).catch(() => null));
+    const isNews = page && listed(page) && listed(page) !== listed(document);
+    if (isNews && address === location.href && isUndisturbed()) {
+      show(page);
+      document.dispatchEvent(new Event("rowschange"));
+    }
+    watch(isNews ? SOONEST : Math.min(pause * 1.5, LATEST));
+  }
+  watch(SOONEST);
+})();

@@ -21,8 +21,7 @@ function wireSearch(find) {
       found.show();
       const facets = [...document.querySelectorAll("#facets a")];
       facets.find((link) => link.firstChild.textContent === facet)?.focus({ preventScroll: true });
-      const url = new URL(form.action);
-      url.search = found.q ? new URLSearchParams({ q: found.q }) : "";
+      const url = new URL(found.q ? `?${new URLSearchParams({ q: found.q })}` : location.pathname, location);
       if (url.href !== location.href) record?.call(history, null, "", url);
       shown = location.search;
       document.dispatchEvent(new Event("rowschange"));
@@ -66,7 +65,7 @@ function wireSearch(find) {
     typing = false;
     box.value = queryOf(location.href);
     // An older page of results is not something that the box can ask for.
-    if (location.search.includes("cursor=") || location.pathname !== new URL(form.action).pathname) location.reload();
+    if (location.search.includes("cursor=")) location.reload();
     else search(box.value);
   });
 
