@@ -144,7 +144,7 @@ class Ingest:
         entry, was = arrival.entry, arrival.was
         ref = self.visit.ref(arrival.posting.id)
         if was and (entry.filtered or was.opening != entry.opening):
-            openings.drop(was.opening, ref, "pruned")
+            openings.drop(was.opening, ref, "withdrawn")
         if entry.filtered:
             return
         if entry.has_ended(self.visit.now):
@@ -177,7 +177,7 @@ class Ingest:
                 ):
                     openings.end_at(entry.opening, ref, entry.ends_at)
                 else:
-                    openings.drop(entry.opening, ref, "pruned")
+                    openings.drop(entry.opening, ref, "withdrawn")
                     entries[id] = replace(entry, filtered=True)
             openings.stage(now)
             await self._commit(write, entries)

@@ -80,7 +80,7 @@ class Openings:
     def drop(self, ref: str, copy_ref: str, why: Removal) -> None:
         """Remove one copy. If the employer closed it, the copies on other boards go too."""
         rest = [copy for copy in self.copies(ref) if copy.ref != copy_ref]
-        if why == "pruned" and len(rest) == len(self.copies(ref)):
+        if why == "withdrawn" and len(rest) == len(self.copies(ref)):
             return
         if why == "employer" and not any(copy.direct for copy in rest):
             rest = []

@@ -53,7 +53,7 @@ async def withdraw(store: Store, source: str, now: int) -> None:
     def drop_ours(openings: Openings, ref: str) -> None:
         for copy in openings.copies(ref):
             if copy.source == source:
-                openings.drop(ref, copy.ref, "pruned")
+                openings.drop(ref, copy.ref, "withdrawn")
 
     await edit_openings(store, refs, drop_ours, now)
 

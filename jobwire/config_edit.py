@@ -65,7 +65,7 @@ def _with_sources(text: str, sources: Sequence[Source]) -> str:
         tomllib.loads(appended.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError:  # it says `sources = [...]`, which no table may extend
         document = tomlkit.parse(text.removeprefix("\ufeff"))
-        document["sources"].extend(tables)  # type: ignore[union-attr]
+        document["sources"].extend(tables)
         return tomlkit.dumps(document)
     return appended
 

@@ -4,9 +4,8 @@ import asyncio
 import logging
 import signal
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime
-from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
@@ -25,6 +24,7 @@ log = logging.getLogger(__name__)
 
 UPKEEP_EVERY = 15
 
+Chore = Callable[[], Awaitable[None]]
 Part = Callable[[Config, asyncio.Event], Awaitable[None]]
 
 
@@ -37,6 +37,12 @@ async def run_daemon(config: Config, *, site_only: bool = False) -> None:
             asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
         await task
     log.info("stopped")
+
+
+async def _until_shutdown(chore: Chore) -> None:
+    # APScheduler cancels what is running when it shuts down, and would log that as a crash.
+    with suppress(asyncio.CancelledError):
+        await chore()
 
 
 class Daemon:
@@ -53,7 +59,10 @@ class Daemon:
             # Runs are never missed, and one that is still going when the next is due is normal.
             clock = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
             logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
-            every = partial(clock.add_job, trigger="interval")
+
+            def every(chore: Chore, **when: object) -> None:
+                clock.add_job(_until_shutdown, "interval", [chore], **when)
+
             every(self._reload, seconds=TICK)
             parts = [
                 self._keep_running(self._site, lambda config: (config.web, config.readers)),

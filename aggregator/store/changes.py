@@ -15,7 +15,7 @@ class Change(Struct, kw_only=True):
     id: str
     saved: list[str] = []  # stored or edited
     queued: list[str] = []  # put on jobs:new
-    pruned: list[str] = []  # still open, but cut by `keep`
+    pruned: list[str] = []  # still open, but cut by `keep`, a filter or the removal of its source
     closed: list[str] = []
     hidden: list[str] = []
 

@@ -11,7 +11,8 @@ from aggregator.job import Job
 from aggregator.store.client import Store
 from aggregator.store.script import SCRIPTS, Script
 
-Removal = Literal["employer", "ended", "hidden", "pruned"]
+# Closed by its employer; ended otherwise; hidden by the operator; or open, but no longer wanted.
+Removal = Literal["employer", "ended", "hidden", "withdrawn"]
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@
 -- args.jobs    {ref: JSON} that must still be stored; "" stands for absent
 -- args.set     {key: {field: value}} to write; "" deletes
 -- args.save    [{ref, json, created_at, expires_at?, copies?, announce}]
--- args.remove  [{ref, why}], where why is "employer", "ended", "hidden" or "pruned"
+-- args.remove  [{ref, why}], where why is "employer", "ended", "hidden" or "withdrawn"
 -- args.cut     {source: created_at} of the newest jobs that were not worth saving
 -- args.keep    how many jobs to leave; without it, all
 --
@@ -56,13 +56,15 @@ end
 
 for _, job in ipairs(args.remove) do
   unlist(job.ref)
-  if job.why == "pruned" or job.why == "hidden" then
-    note(job.why, job.ref)
+  dequeue(job.ref)
+  if job.why == "withdrawn" then
+    note("pruned", job.ref)
+  elseif job.why == "hidden" then
+    note("hidden", job.ref)
   else
     redis.call("HSET", key.closed, job.ref, job.why)
     note("closed", job.ref)
   end
-  if job.why ~= "pruned" then dequeue(job.ref) end
 end
 
 local excess = math.min(redis.call("ZCARD", key.jobs) - (args.keep or math.huge), TRIM_AT_ONCE)

@@ -1,0 +1,116 @@
+"""One opening on several boards, through the store."""
+
+from aggregator.job import Copy
+from sources.durations import DAY
+from tests.support.feeds import Feed
+
+WELDER = {"title": "Welder", "company": "Acme Robotics", "location": "Bonn, Germany"}
+
+
+async def test_a_copy_keeps_the_first_key_and_date_and_takes_the_employers_details(
+    wire, feed, employer
+):
+    await wire.fetch(feed, employer)
+    first_seen = wire.now
+    copy = {"title": "Welder (Bonn)", "company": "Acme Robotics GmbH", "location": "Bonn"}
+    feed.add(7, at=first_seen, salary="€50,000", **copy)
+    await wire.fetch(feed)
+    employer.add(1, at=wire.now, **WELDER)
+    await wire.fetch(employer)
+    [job] = await wire.jobs()
+    assert (job.ref, job.created_at, job.title) == ("board:7", first_seen, "Welder")
+    assert (job.url, job.salary.min) == (employer.items["1"]["link"], 50_000)
+    assert Copy("board", feed.items["7"]["link"]) in job.also
+    assert await wire.queued() == ["board:7"]
+
+
+async def test_a_late_copy_of_a_pruned_job_is_not_announced(wire, feed, employer):
+    wire.keep = 1
+    employer.add(1, at=wire.now - DAY, **WELDER)
+    employer.add(2, at=wire.now)
+    await wire.fetch(feed, employer)
+    feed.add(7, at=wire.now, **WELDER)
+    await wire.fetch(feed)
+    assert (await wire.shown(), await wire.queued()) == (["acme:2"], [])
+
+
+async def test_when_the_employer_closes_a_job_its_copies_go_and_stay_gone(wire, feed, employer):
+    feed.add(7, **WELDER)
+    employer.add(1, **WELDER)
+    employer.add(2)
+    await wire.fetch(feed, employer)
+    employer.remove(1)
+    await wire.fetch(employer)
+    feed.add(7, description="still advertised", **WELDER)
+    await wire.fetch(feed)
+    assert await wire.shown() == ["acme:2"]
+
+
+async def test_a_job_outlives_its_first_copy_while_the_employer_lists_it(wire, feed, employer):
+    feed.add(7, **WELDER)
+    employer.add(1, **WELDER)
+    await wire.fetch(feed, employer)
+    feed.items.clear()
+    for _ in range(3):
+        await wire.fetch(feed, employer, after=20 * DAY)
+    assert await wire.shown() == ["board:7"]
+
+
+async def test_a_guid_that_changes_under_one_link_is_one_job(wire, server):
+    feed = Feed(server, lists_all=True)
+    await wire.fetch(feed)
+    feed.add("https://jobs.example/41-cook", title="Cook", link="https://jobs.example/apply/41")
+    await wire.fetch(feed)
+    feed.items.clear()
+    feed.add(
+        "https://jobs.example/41-head", title="Head Cook", link="https://jobs.example/apply/41"
+    )
+    await wire.fetch(feed)
+    [job] = await wire.jobs()
+    assert (job.title, job.also) == ("Head Cook", [])
+    assert await wire.queued() == [job.ref] == ["board:https://jobs.example/41-cook"]
+
+
+async def test_ids_listed_together_never_merge(wire, feed, employer):
+    employer.add(1, **WELDER)
+    for id in "ab":
+        feed.add(id, link="https://board.example/", **WELDER)
+    await wire.fetch(employer, feed)
+    assert sorted(await wire.shown()) == ["acme:1", "board:b"]
+
+
+async def test_ids_once_merged_part_when_they_are_listed_together(wire, feed):
+    feed.add("a", **WELDER)
+    await wire.fetch(feed)
+    feed.remove("a")
+    feed.add("b", **WELDER)
+    await wire.fetch(feed)
+    assert await wire.shown() == ["board:a"]
+    feed.add("a", **WELDER)
+    await wire.fetch(feed)
+    links = {job.source_id: job.url for job in await wire.jobs()}
+    assert links == {id: item["link"] for id, item in feed.items.items()}
+
+
+async def test_one_id_on_two_sources_is_two_jobs(wire, feed, employer):
+    feed.add(100, title="Nurse")
+    employer.add(100, title="Welder")
+    await wire.fetch(feed, employer)
+    assert len(await wire.shown()) == 2
+
+
+async def test_a_job_that_one_filter_drops_hides_no_wanted_copy(wire, feed, employer):
+    feed.settings["filter"] = "cook"
+    await wire.fetch(feed, employer)
+    feed.add(7, **WELDER)
+    employer.add(1, **WELDER)
+    await wire.fetch(feed, employer)
+    assert await wire.shown() == await wire.queued() == ["acme:1"]
+
+
+async def test_a_filter_on_country_keeps_the_same_title_in_that_country(wire, employer):
+    wire.filter = "country:Portugal"
+    employer.add(1, title="SRE", location="Oslo")
+    employer.add(2, title="SRE", location="Lisbon")
+    await wire.fetch(employer)
+    assert await wire.shown() == ["acme:2"]

@@ -1,0 +1,131 @@
+"""Due times, back-off, validators, health and leases."""
+
+import asyncio
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aggregator.fetcher import open_fetcher
+from aggregator.health import source_statuses
+from aggregator.schedule import CONDITIONAL_FETCHES, SourceState, pause_after
+from aggregator.store import leases
+from sources.durations import DAY, HOUR, MINUTE, Duration
+from sources.listing import SourceError
+from tests.support.servers import Reply
+
+
+async def status(wire, feed):
+    [found] = await source_statuses(wire.store, [feed.source()], wire.now)
+    return found
+
+
+async def test_a_source_is_fetched_only_when_due(wire, feed):
+    feed.settings["every"] = Duration(HOUR)
+    assert await wire.fetch(feed, force=False)
+    assert not await wire.fetch(feed, force=False, after=HOUR - 1)
+    assert await wire.fetch(feed, force=False, after=3 * MINUTE)
+
+
+async def test_retry_after_is_obeyed(wire, feed):
+    feed.reply = Reply(status=429, headers={"Retry-After": 5 * HOUR})
+    await wire.fetch(feed)
+    assert (await status(wire, feed)).next_fetch >= wire.now + 5 * HOUR
+
+
+@given(st.integers(0, 10_000), st.floats(1, 7 * DAY), st.floats(0, 1))
+def test_back_off_is_never_faster_than_the_interval_and_has_a_ceiling(failures, interval, luck):
+    pause = pause_after(SourceState(failures=failures), interval, None, luck)
+    assert interval <= pause <= max(interval, 6 * HOUR) + 2 * MINUTE
+    assert pause <= pause_after(SourceState(failures=failures + 1), interval, None, luck)
+
+
+def test_being_offline_causes_no_back_off():
+    state = SourceState()
+    for _ in range(50):
+        state = state.after_failure(SourceError("no network", offline=True))
+    assert state.failures == 0
+    assert pause_after(state, DAY, None, 1) < MINUTE
+
+
+async def test_a_plain_fetch_finds_what_a_lying_304_hides(wire, feed):
+    def lie(request):
+        if request.headers["If-Modified-Since"]:
+            return Reply(status=304)
+        return Reply(feed.body(), headers={"Last-Modified": "Sat, 01 Jan 2050 00:00:00 GMT"})
+
+    feed.reply = lie
+    await wire.fetch(feed)
+    for id, fetches, after in [("b", CONDITIONAL_FETCHES + 1, MINUTE), ("c", 1, DAY)]:
+        feed.add(id)
+        for _ in range(fetches):
+            assert f"board:{id}" not in await wire.queued()
+            await wire.fetch(feed, after=after)
+        assert f"board:{id}" in await wire.queued()
+
+
+async def test_a_new_etag_is_sent_next_time(wire, feed):
+    for etag in ('"a"', '"b"', '"b"'):
+        feed.reply = Reply(feed.body(), headers={"ETag": etag})
+        await wire.fetch(feed)
+    assert [request.headers["If-None-Match"] for request in feed.requests] == [None, '"a"', '"b"']
+
+
+async def test_a_source_that_fails_three_times_running_is_dead_until_it_answers(wire, feed):
+    conditions = [(await status(wire, feed)).condition]
+    for feed.reply in [*[Reply(status=404)] * 3, None]:
+        await wire.fetch(feed)
+        conditions.append((await status(wire, feed)).condition)
+    assert conditions == ["waiting", "failing", "failing", "dead", "ok"]
+
+
+async def test_a_moved_source_is_flagged_without_its_secret(wire, feed, server):
+    server.routes["/new"] = feed.body()
+    feed.reply = Reply(status=301, headers={"Location": "/new?key=hush"})
+    await wire.fetch(feed)
+    found = await status(wire, feed)
+    assert (found.condition, "/new" in found.note, "hush" in found.note) == ("moved", True, False)
+
+
+async def test_a_source_that_empties_or_stops_changing_is_flagged_silent(wire, feed, employer):
+    employer.add(1)
+    for day in range(3):
+        feed.add(day)
+        await wire.fetch(feed, employer, after=DAY)
+    employer.remove(1)
+    assert (await status(wire, feed)).condition == "ok"
+    await wire.fetch(feed, employer, after=11 * DAY)
+    assert [(await status(wire, each)).condition for each in (feed, employer)] == ["silent"] * 2
+
+
+async def test_a_lease_keeps_others_out_until_it_ends(store):
+    lease = await leases.claim(store, "board", None)
+    with pytest.raises(leases.Busy):
+        await leases.claim(store, "board", None)
+    await leases.renew(store, [lease], seconds=0)
+    assert await leases.claim(store, "board", None)
+
+
+async def test_a_fetch_that_stalls_past_its_lease_cannot_undo_its_successor(wire, feed):
+    await wire.fetch(feed)
+    feed.add("a", title="Old title")
+    stale, asked, resume = feed.body(), threading.Event(), threading.Event()
+    feed.reply = lambda request: asked.set() or (resume.wait() and stale)
+    async with open_fetcher(wire.store) as stalled:
+        slow = asyncio.create_task(stalled.fetch(wire.plan(), "board", None))
+        await asyncio.to_thread(asked.wait)
+        await leases.renew(wire.store, stalled.leases, seconds=0)
+        stalled.leases.clear()
+        feed.reply = None
+        feed.add("a", title="New title")
+        await wire.fetch(feed)
+        resume.set()
+        assert await slow is None
+    assert [job.title for job in await wire.jobs()] == ["New title"]
+
+
+async def test_turns_at_a_host_are_shared(store):
+    waits = [await leases.reserve_host(store, "api.example", 1000, 0) for _ in range(3)]
+    assert [round(wait, -3) for wait in waits] == [0, 1000, 2000]
+    assert await leases.reserve_host(store, "other.example", 1000, 0) == 0

@@ -1,0 +1,107 @@
+"""The one-off commands, as processes."""
+
+import json
+import time
+
+from tests.support.fake_channels import FakeSlack
+from tests.support.feeds import Feed
+from tests.support.servers import Reply, free_port
+
+
+def test_one_failing_source_is_named_and_the_others_carry_on(jobwire, server, feed):
+    broken = Feed(server, "broken")
+    broken.reply = Reply("<!doctype html><title>Log in</title>")
+    feed.add(1)
+    feed.add(2, title="")
+    jobwire.configure(broken.toml() + feed.toml())
+    assert "broken" in jobwire("fetch", exits=1).stderr
+    status = jobwire.status()
+    assert status["jobs"] == 1
+    assert [(bool(s["error"]), s["skipped"]) for s in status["sources"]] == [(True, 0), (False, 1)]
+    assert status["sources"][0]["error"] in jobwire("status").stdout
+
+
+def test_fetch_takes_only_what_is_due_or_named(jobwire, server, feed):
+    other = Feed(server, "other")
+    jobwire.configure(feed.toml() + other.toml())
+    for arguments in ([], [], ["--force", "other"]):
+        jobwire("fetch", *arguments)
+    assert (len(feed.requests), len(other.requests), other.bodies_sent) == (1, 2, 1)
+    assert "`other`" in jobwire("fetch", "othr", exits=2).stderr
+
+
+def test_fetch_and_status_say_what_keep_cuts_and_prune_trims(jobwire, feed):
+    for n in range(7):
+        feed.add(n)
+    jobwire.configure("[store]\nkeep = 4" + feed.toml())
+    assert "cuts 3 more" in jobwire("fetch").stderr
+    jobwire.configure("[store]\nkeep = 2" + feed.toml())
+    jobwire("prune")
+    assert "2 jobs on the board. keep = 2 cuts 5 more" in jobwire("status").stdout
+
+
+def test_list_takes_a_query_and_a_limit(jobwire, feed):
+    for n, title in enumerate(["Cook", "Head cook", "Baker \x9b31m"]):
+        feed.add(n, at=time.time() - 100 + n, title=title)
+    jobwire.configure(feed.toml())
+    jobwire("fetch")
+    assert [job["title"] for job in jobwire.jobs("cook", "--limit", 1)] == ["Head cook"]
+    assert [job["title"] for job in jobwire.jobs("cook", "-head")] == ["Cook"]
+    assert "\x9b" not in jobwire("list").stdout
+    assert "(" in jobwire("list", "(cook", exits=2).stderr
+
+
+def test_a_submitted_job_is_posted_and_hiding_it_deletes_the_post(jobwire, x):
+    jobwire.configure(x.toml(min_gap="0s"))
+    submit = ["submit", "https://acme.example/j/1", "--title", "Cook", "--company", "Acme"]
+    ref = jobwire(*submit, "--location", "Oslo").stdout.strip()
+    jobwire(*submit, "--location", "Oslo", "--salary", "€50k")
+    jobwire("publish")
+    [job] = jobwire.jobs()
+    assert (job["source"], job["countries"], job["salary"]["min"]) == ("manual", ["NO"], 50_000)
+    assert len(x.texts) == 1
+    jobwire("hide", ref)
+    assert (jobwire.jobs(), len(x.deleted)) == ([], 1)
+    jobwire("unhide", ref)
+    assert len(jobwire.jobs()) == 1
+    assert "web address" in jobwire("submit", "javascript:x", *submit[2:], exits=2).stderr
+
+
+def test_an_unreachable_redis_is_said_in_a_line(jobwire):
+    jobwire.configure(f'[store]\nurl = "redis://:hush@127.0.0.1:{free_port()}"')
+    [line] = jobwire("status", exits=1).stderr.splitlines()
+    assert "unreachable" in line
+    assert "hush" not in line
+
+
+def test_without_a_network_one_line_points_to_the_demo(jobwire):
+    # The tests' own guard refuses the look-ups, as a machine with no network would.
+    source = '[[sources]]\nname = "{0}"\ntype = "feed"\nurl = "https://{0}.example/jobs"\n'
+    jobwire.configure("".join(map(source.format, "abc")))
+    assert jobwire("run", "--once", exits=1).stderr.count("scripts/run demo") == 1
+
+
+def test_check_reports_bad_credentials_and_posts_nothing(jobwire, x):
+    jobwire.configure(x.toml())
+    assert "channel x: ok" in jobwire("check").stdout
+    x.revoked = True
+    assert "channel x: ok" not in jobwire("check", exits=1).stdout
+    assert x.attempts == []
+
+
+def test_a_dead_source_is_reported_once_on_the_chosen_channel(jobwire, feed):
+    feed.reply = Reply(status=404)
+    with FakeSlack() as slack:
+        jobwire.configure('notify = "slack"' + feed.toml() + slack.toml())
+        for _ in range(3):
+            jobwire("fetch", "--force", exits=1)
+        for _ in range(2):
+            jobwire("run", "--once")
+        [notice] = slack.texts
+    assert "the source board has stopped answering" in notice
+
+
+def test_logs_can_be_json(jobwire, feed):
+    jobwire.configure(feed.toml())
+    lines = jobwire("--log-format", "json", "fetch").stderr.splitlines()
+    assert {json.loads(line)["level"] for line in lines} == {"info"}
