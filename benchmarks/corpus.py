@@ -26,7 +26,7 @@ SETTINGS = {
     "hackernews-firebase": {"type": "hackernews"},
     "github-jobs": {"type": "json"},
     "wp-job-manager": {"type": "feed"},
-    "feeds": {"type": "feed", "title_pattern": "^(?P<title>.+) @(?P<company>.+)$"},
+    "feeds": {"type": "feed"},
     "stackoverflow": {
         "type": "feed",
         "title_pattern": r"^(?P<title>.+) at (?P<company>.+?)(?: \((?P<location>[^()]+)\))??"

@@ -87,7 +87,7 @@ async def read_listing(
         fresh = Validators(moved_to=moved_to)
     elif walk.saw_index or (len(walk.digests) > 1 and source.service.lists_all):
         # The first response says nothing of the others, so only all of them can be unchanged.
-        fresh = Validators(digest="all-" + _digest(" ".join(walk.digests).encode()))
+        fresh = Validators(digest=_digest(" ".join(walk.digests).encode()), moved_to=moved_to)
         if fresh.digest == validators.digest:
             return Listing(unchanged=True, validators=fresh)
     return Listing(

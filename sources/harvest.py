@@ -46,7 +46,7 @@ class Harvest:
             return self._end(REPEATED if self._total > self._items else "")
         self._items += len(page.items)
         if page.cut_short:
-            self.incomplete = "the reply is cut short"
+            self.incomplete = "the reply is cut short or damaged"
             return ""
         following = self._following(page, document.url) if page.items else ""
         if not following:

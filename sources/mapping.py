@@ -7,7 +7,7 @@ class Fields(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """JMESPath expressions. An empty one reads nothing."""
 
     # In the whole response:
-    items: str = "jobs || data || results || items || @"  # the list of jobs
+    items: str = "not_null(jobs, data, results, items, @)"  # the list of jobs
     next: str = ""  # the address of the next page
     total: str = ""  # the number of jobs on all pages
 

@@ -74,14 +74,14 @@ def _is_storable(text: str) -> bool:
 
 
 def split_title(posting: Posting, pattern: re.Pattern[str]) -> None:
-    """Move what a title pattern finds to its own field, unless the source filled that in."""
+    """Move what a title pattern finds to its own field."""
     if found := pattern.search(one_line(posting.title, MAX_TITLE)):
         parts = {name: text.strip() for name, text in found.groupdict("").items()}
         posting.title = parts.get("title") or parts.get("role") or posting.title
-        posting.company = posting.company or parts.get("company", "")
-        posting.location = posting.location or parts.get("location") or parts.get("place", "")
-        posting.salary_text = posting.salary_text or parts.get("salary", "")
-        posting.workplace = posting.workplace or workplace(parts.get("workplace", ""))
+        posting.company = parts.get("company") or posting.company
+        posting.location = parts.get("location") or parts.get("place") or posting.location
+        posting.salary_text = parts.get("salary") or posting.salary_text
+        posting.workplace = workplace(parts.get("workplace", "")) or posting.workplace
 
 
 def screen(posting: Posting, base: str, default_company: str) -> bool:
@@ -90,6 +90,7 @@ def screen(posting: Posting, base: str, default_company: str) -> bool:
     posting.title = one_line(posting.title, MAX_TITLE)
     posting.url = clean_link(posting.url, base)
     posting.company = one_line(posting.company, MAX_NAME) or one_line(default_company, MAX_NAME)
+    posting.title = posting.title.removesuffix(f" @{posting.company}")
     posting.location = one_line(posting.location, MAX_LOCATION)
     posting.description = clean_description(posting.description)
     posting.salary_text = one_line(posting.salary_text, MAX_TITLE)

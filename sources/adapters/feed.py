@@ -36,7 +36,7 @@ def posting(item: Item, document: Document) -> Posting:
         url=link or (guid if guid.startswith(("http://", "https://")) else ""),
         company=item.first("company", "company_name", "companyName", "employer")
         or item["company.name"]
-        or item["author.name"],
+        or _author_if_employer(item),
         location=places(item.texts("location")),
         description=item.first("description"),
         published_at=item.time("pubDate"),
@@ -45,6 +45,12 @@ def posting(item: Item, document: Document) -> Posting:
         employment=item.first("job_type", "type"),
         tags=item.texts("category") + item.words("job_category"),
     )
+
+
+def _author_if_employer(item: Item) -> str:
+    """An author is as often an editor, so it counts only if the title names it too."""
+    author = item["author.name"]
+    return author if author in item.first("title") else ""
 
 
 _WP_JOB_MANAGER = "/?feed=job_feed&posts_per_page=100"

@@ -24,7 +24,7 @@ def posting(item: Item, document: Document) -> Posting:
         location=places(
             place(office["city"], office["country"]) or office["name"] for office in offices
         ),
-        workplace=workplace(item.first("remoteStatus", "remotestatus")),
+        workplace=workplace(item["remoteStatus"]),
         countries=tuple(office["country"] for office in offices),
     )
 

@@ -16,7 +16,7 @@ _PEOPLE = """
     executive representative advocate evangelist officer president owner tester strategist intern
     associate coordinator accountant counsel assistant artist editor operator generalist hacker
     co-?founder postdoc fellow trader quant mathematician physicist biologist bioinformatician
-    instructor teacher swe sde sre sdet mle cto cpo coo cfo ciso vp pm ae sdr eng
+    instructor teacher auditor statistician economist swe sde sre sdet mle cto cpo coo cfo ciso vp pm ae sdr eng
 """
 _PERSON = f"(?:{'|'.join(_PEOPLE.split())})s?"
 
@@ -29,12 +29,16 @@ FIELD = _any_word(r"""
     internships? multiple various operations support
 """)
 EMPLOYMENT = _any_word(r"""
-    full[\s-]*(?:or|and|/|&)\spart[\s-]?time (?:full|part)[\s-]?time contract(?:ors?)? freelance
-    permanent interns ft
+    full[\s-]*(?:or|and|/|&)\spart[\s-]?time (?:full|part)[\s-]?time (?<!smart\s)contract(?:ors?)?
+    freelance permanent interns ft
 """)
 REMOTE = _any_word(r"remote(?:ly)? wfh distributed\steam")
 WORKPLACE = _any_word(r"remote(?:ly)? hybrid on[\s-]?site in[\s-]?person office wfh")
-PAY = re.compile(r"[$€£₹¥]\s?\d|\d\s?(?:[kK]\b|[€£$])|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b")
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£₹¥]|USD|EUR|GBP|CAD|AUD|CHF|SEK|PLN|INR)"
+PAY = re.compile(  # where a statement of pay starts
+    r"\(?\b(?:[Uu]p to|[Ff]rom) (?=\W?\d)"
+    rf"|\(?{_CURRENCY} ?\d|\(?\b(?!401)\d[\d,. –-]{{0,20}}(?:[kK]\b|{_CURRENCY})"
+)
 
 _PLACE = _any_word(r"""
     worldwide global(?:ly)? anywhere europe(?:an)? emea apac latam americas? asia africa oceania
@@ -60,8 +64,10 @@ _PLACE_CODE = re.compile(
     r"|[a-z],? (?:A[KLRZ]|C[AOT]|DE|FL|GA|I[ADLN]|K[SY]|M[ADEINOST]|N[CEHJLMV]|O[HKNR]|PA|RI|S[CD]"
     r"|T[NX]|UT|V[AT]|W[AIVY]|BC|QC)\b"
 )
+_TOWN_AND_STATE = re.compile(r"[A-Za-z ]+, [A-Z]{2}")
+_IN_SOMEWHERE = re.compile(r"\bin ((?:[A-Z]\w+)(?:,? [A-Z]\w+){0,3})")
 _CONDITIONS = _any_word(r"visas? sponsor\w* citizens?(?:hip)? clearance relocation")
-_NOT_A_TOWN = _any_word(r"""
+_NOT_A_NAME = _any_word(r"""
     visas? sponsor\w* equity benefits salary competitive series seed yc funded startup profit apply
     hiring ai ml llms? saas b2b \w*tech python java\w* typescript rust go(?:lang)? ruby rails react
     node elixir scala php kotlin swift aws gcp azure kubernetes postgres\w* linux
@@ -104,12 +110,25 @@ def names_a_place(text: str) -> bool:
     return bool((_PLACE.search(text) or _PLACE_CODE.search(text)) and not _is_condition(text))
 
 
+def is_only_a_place(text: str) -> bool:
+    """As "London, UK" is, and "London Fintech" is not."""
+    pieces = re.split(r" ?[,/&] ?", text)
+    is_known = [_PLACE.fullmatch(piece) or _PLACE_CODE.fullmatch(piece) for piece in pieces]
+    return all(is_known) or (bool(_TOWN_AND_STATE.fullmatch(text)) and names_a_place(text))
+
+
+def place_in_prose(sentence: str) -> str:
+    """The first known place after "in"."""
+    named = (found[1] for found in _IN_SOMEWHERE.finditer(sentence))
+    return next(filter(names_a_place, named), "")
+
+
 def _is_condition(text: str) -> bool:
     return bool(_CONDITIONS.search(text.partition("(")[0]) and "," not in text)
 
 
-def could_be_a_town(text: str) -> bool:
-    return len(text) < 50 and bool(_PROPER_NAMES.fullmatch(text)) and not _NOT_A_TOWN.search(text)
+def is_proper_name(text: str) -> bool:
+    return len(text) < 50 and bool(_PROPER_NAMES.fullmatch(text)) and not _NOT_A_NAME.search(text)
 
 
 def is_only_terms(text: str) -> bool:
@@ -131,4 +150,5 @@ def is_title(line: str) -> bool:
     outside_brackets = line.partition("(")[0]
     is_short = len(line) < 100 and len(outside_brackets.split()) <= 9
     names_a_person = re.search(rf"\b(?:{_PERSON}|head of)\b", outside_brackets, re.IGNORECASE)
-    return bool(is_short and names_a_person and not _SENTENCE.search(outside_brackets))
+    is_sentence = line.endswith(".") or _SENTENCE.search(outside_brackets)
+    return bool(is_short and names_a_person and not is_sentence)

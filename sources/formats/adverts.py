@@ -6,6 +6,7 @@ then in a list of roles, then in a sentence such as "we are hiring a designer".
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from html import unescape
 from itertools import islice
@@ -23,9 +24,11 @@ _BREAK = re.compile(r"<p>|<br ?/?>|</?pre>|<li>")
 _LINK = re.compile(r"https?://[^\s|)]+|\bwww\.[^\s|)]+")
 _DOMAIN = re.compile(r"[a-z0-9.-]+\.[a-z]{2,10}(?:/\S*)?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_EMPTY_BRACKETS = re.compile(r"\([\s,]*\)|\[\s*\]")
+_LEFTOVERS = re.compile(r"\([\s,]*\)|\[\s*\]|, ?(?=\))|\($")
 _EMOJI_CODE = re.compile(r"(?<!\w):[a-z_]+:")
-_SEPARATORS = (re.compile(r"\|"), re.compile(r" (?:[-–—•·]|--|//?) "))
+_OTHER_SEPARATOR = re.compile(r" (?:[-–—•·]|--|//?|I(?= [A-Z])) ")
+_BESIDE_NAME = re.compile(r"\([^()]*\)|(?<= [-–—] ).+")
+_PART_LABEL = re.compile(r"^(?:locations?|roles?|positions?): ?", re.IGNORECASE)
 _LABELLED = re.compile(r"\W{0,4}([A-Za-z ()]{3,20}):\s*(\S.*)")
 _NAME_END = re.compile(r"\s+(?i:is|are|is looking|hiring|seeks|we're)\b|\s?--|\s[-–—]\s|:(?:\s|$)")
 _ROLE_END = re.compile(r"\s?[|:•!]|\s[-–—]\s*(?=[$€£])|\s?\(?[$€£]")
@@ -54,6 +57,7 @@ def read_advert(html: str) -> Advert | None:
     advert.role = advert.role or _role_in_prose(text)
     if labelled.get("place") and not words.names_a_place(advert.place):
         advert.place = "; ".join(filter(None, [labelled["place"], advert.place]))
+    advert.place = advert.place or ("" if parts else words.place_in_prose(lines[0]))
     advert.pay = advert.pay or labelled.get("pay", "")
     if not advert.company and words.INTRODUCTION.search(lines[0][:100]):
         advert.company = _name(lines[0])
@@ -63,56 +67,72 @@ def read_advert(html: str) -> Advert | None:
 
 
 def _headline(lines: list[str]) -> list[str]:
-    bars, dashes = _SEPARATORS
     for line in lines[:3]:
-        if len(parts := bars.split(line)) > (1 if line is lines[0] else 2):
-            return parts
-    parts = dashes.split(lines[0])
-    is_terse = len(parts) > 1 and all(len(part) < 80 for part in parts[:3])
-    return parts if is_terse and words.has_job_words(lines[0]) else []
+        if len(parts := line.split("|")) > (1 if line is lines[0] else 2):
+            break
+    else:
+        parts = _OTHER_SEPARATOR.split(lines[0])
+        is_terse = len(parts) > 1 and all(len(part) < 80 for part in parts[:3])
+        if not (is_terse and words.has_job_words(lines[0])):
+            return []
+    return [tidy for part in parts[:20] if (tidy := _tidy(part))]
 
 
 def _from_headline(parts: list[str]) -> Advert:
     advert = Advert()
-    first, *rest = [tidy for part in parts[:20] if (tidy := _tidy(part))] or [""]
-    if _is_company(first):
+    first, *rest = parts
+    if _is_company(first, rest):
         advert.company = _name(first)
         advert.role = _role_in_prose(first)
-        rest = [*filter(words.names_a_place, _ASIDE.findall(first)), *rest]
-    else:
-        rest = [first, *rest]
-    roles, vague_roles, places, unknown = [], [], [], []
-    for part in rest:
-        if terms := words.EMPLOYMENT.search(part):
-            advert.employment = advert.employment or terms[0]
-        if not words.ROLE.search(_ASIDE.sub("", part)) or words.is_only_terms(part):
-            part = _tidy(words.EMPLOYMENT.sub("", part))
-        if not part or len(part) > _LONGEST_PART or _DOMAIN.fullmatch(part):
-            continue
-        if words.ROLE.search(_ASIDE.sub("", part)):
-            roles.append(_ROLE_END.split(part)[0] or part)
-            places += filter(words.WORKPLACE.search, _ASIDE.findall(part))
-        elif words.PAY.search(part) and not words.WORKPLACE.search(part):
-            advert.pay = advert.pay or part
-        elif words.WORKPLACE.search(part) or words.names_a_place(part):
-            places.append(part)
-        elif words.FIELD.search(part):
-            vague_roles.append(part)
-        elif words.could_be_a_town(part):
-            unknown.append(part)
-    if not advert.company and unknown:
-        advert.company = _name(unknown.pop(0))
-    if not any(map(words.names_a_place, places)) and not words.REMOTE.search(" ".join(places)):
-        places = unknown[:1] + places
-    advert.role = ", ".join(roles[:_MOST_ROLES]) or advert.role or ", ".join(vague_roles[:1])
+        parts = [*filter(words.names_a_place, _BESIDE_NAME.findall(first)), *rest]
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for part in parts:
+        for kind, text in _tell(part):
+            kinds[kind].append(text)
+    names, places = kinds["name"], kinds["place"]
+    if not advert.company and names:
+        advert.company = _name(names.pop(0))
+    if not any(words.names_a_place(place) or words.REMOTE.search(place) for place in places):
+        places = names[:1] + places
+    advert.role = ", ".join(kinds["role"][:_MOST_ROLES]) or advert.role or _first(kinds["field"])
     advert.place = "; ".join(place.strip("()[]") if place[0] in "([" else place for place in places)
+    advert.pay, advert.employment = _first(kinds["pay"]), _first(kinds["employment"])
     return advert
 
 
-def _is_company(part: str) -> bool:
+def _tell(part: str) -> Iterator[tuple[str, str]]:
+    """Each kind of thing that one part of a headline states, with its words."""
+    if employment := words.EMPLOYMENT.search(part):
+        yield "employment", employment[0]
+    if len(part) > _LONGEST_PART or _DOMAIN.fullmatch(part):
+        return
+    if pay := words.PAY.search(part):
+        yield "pay", part[pay.start() :].strip("()")
+        part = part[: pay.start()]
+    part = _tidy(_PART_LABEL.sub("", part))
+    if words.ROLE.search(_ASIDE.sub("", part)) and not words.is_only_terms(part):
+        yield "role", part
+        for aside in filter(words.WORKPLACE.search, _ASIDE.findall(part)):
+            yield "place", aside
+        return
+    part = _tidy(words.EMPLOYMENT.sub("", part))
+    if words.WORKPLACE.search(part) or words.names_a_place(part):
+        yield "place", part
+    elif words.FIELD.search(part):
+        yield "field", part
+    elif words.is_proper_name(part) and not pay:
+        yield "name", part  # a small town, or the company if that did not come first
+
+
+def _first(texts: list[str]) -> str:
+    return texts[0] if texts else ""
+
+
+def _is_company(part: str, others: list[str]) -> bool:
     name = _name(part)
-    is_all_role = words.ROLE_AT_END.search(name) and len(name.split()) > 1
-    return not (is_all_role or words.is_only_terms(name))
+    is_role = words.ROLE_AT_END.search(name) and len(name.split()) > 1
+    is_the_only_role = is_role and not any(map(words.ROLE.search, others))
+    return not (is_the_only_role or words.is_only_terms(name) or words.is_only_a_place(name))
 
 
 def _name(text: str) -> str:
@@ -129,7 +149,7 @@ def _tidy(text: str) -> str:
         before += after[0]
     elif after and not before.strip(_EDGES) and len(after[0]) < 40:
         before = after[0]
-    return " ".join(_EMPTY_BRACKETS.sub("", before).split()).strip(_EDGES)
+    return " ".join(_LEFTOVERS.sub("", before).split()).strip(_EDGES)
 
 
 def _labelled(lines: list[str]) -> Iterator[tuple[str, str]]:

@@ -20,7 +20,7 @@ _OFFSET = re.compile(r" (?:GMT|UTC)?([+-][0-9]{2}):?([0-9]{2})$")
 
 def read_time(text: str) -> int | None:
     """Epoch seconds, or None. A time with no zone is UTC; 01/02/2026 is not guessed at."""
-    if len(text) > 64:
+    if not 0 < len(text) <= 64:
         return None
     try:
         seconds = _epoch(text) if _EPOCH.fullmatch(text) else _calendar(text)
@@ -32,8 +32,9 @@ def read_time(text: str) -> int | None:
 def read_deadline(text: str) -> int | None:
     """Like `read_time`, but a bare date lasts to the end of its day."""
     seconds = read_time(text)
-    is_bare_date = ":" not in text and not _EPOCH.fullmatch(text)
-    return seconds + DAY - 1 if seconds and is_bare_date else seconds
+    if seconds and ":" not in text and not _EPOCH.fullmatch(text):
+        return seconds + DAY - 1
+    return seconds
 
 
 def _epoch(text: str) -> float:

@@ -18,6 +18,9 @@ _WEB_PAGE = re.compile(
 )
 _FEED = re.compile(rb"<(?:\w+:)?(?:rss|feed|rdf|workzag-jobs)[\s>]", re.IGNORECASE)
 
+# As browsers know, text that is said to be this is written with Windows' quotes and dashes.
+_LATIN_1 = re.compile(rb"<\?xml[^>]{0,40}ISO-8859-1\b", re.IGNORECASE)
+
 
 class MalformedXmlError(SourceError):
     pass
@@ -42,7 +45,7 @@ def unreadable(body: bytes, expected: str) -> str:
 
 
 def read_json(body: bytes) -> Item:
-    _refuse_too_many(body, b"[", b"{", b",")
+    refuse_too_many(body, b"[", b"{", b",")
     try:
         return Item(json.loads(body, strict=False))
     except RecursionError:
@@ -56,10 +59,13 @@ def read_json(body: bytes) -> Item:
 def read_xml(body: bytes) -> "Element":
     from lxml import etree
 
-    _refuse_too_many(body, b"<")
+    refuse_too_many(body, b"<")
     # libxml2 itself caps nesting at 256 and the growth from entities, and loads nothing.
     parser = etree.XMLParser(
-        resolve_entities="internal", remove_comments=True, remove_pis=True, collect_ids=False
+        resolve_entities="internal",
+        remove_comments=True,
+        remove_pis=True,
+        encoding="cp1252" if _LATIN_1.match(body) else None,
     )
     try:
         return etree.fromstring(body.lstrip(b" \t\r\n"), parser)
@@ -72,7 +78,8 @@ def read_xml(body: bytes) -> "Element":
 
 
 def local_name(element: "Element") -> str:
-    return str(element.tag).rpartition("}")[2]
+    """Also of an element whose prefix was never declared."""
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
 
 
 def element_value(element: "Element") -> Any:
@@ -85,6 +92,6 @@ def element_value(element: "Element") -> Any:
     return {name: values if len(values) > 1 else values[0] for name, values in children.items()}
 
 
-def _refuse_too_many(body: bytes, *marks: bytes) -> None:
-    if len(body) > 2 * MAX_PARTS and sum(map(body.count, marks)) > MAX_PARTS:
+def refuse_too_many(body: bytes, *marks: bytes) -> None:
+    if len(body) > MAX_PARTS and sum(map(body.count, marks)) > MAX_PARTS:
         raise SourceError(f"the reply has more than {MAX_PARTS:,} parts")

@@ -47,10 +47,10 @@ class Item:
         return int(text) if text.isdecimal() and len(text) < 10 else 0
 
     def time(self, path: str) -> int | None:
-        return read_time(text) if (text := self[path]) else None
+        return read_time(self[path])
 
     def deadline(self, path: str) -> int | None:
-        return read_deadline(text) if (text := self[path]) else None
+        return read_deadline(self[path])
 
     def texts(self, path: str) -> tuple[str, ...]:
         return tuple(filter(None, map(_text, _as_list(self.get(path)))))

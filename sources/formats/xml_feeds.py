@@ -1,5 +1,6 @@
-"""Well-formed RSS 0.9 to 2 and Atom, by lxml: sixty times as fast as feedparser."""
+"""RSS 0.9 to 2 and Atom, from a parsed tree."""
 
+from copy import deepcopy
 from html import escape
 from typing import Any
 
@@ -37,13 +38,12 @@ def _item(entry: Element, channel: str, is_atom: bool) -> Item:
     categories = []
     places = []
     for child in entry:
-        tag = str(child.tag)
-        name = tag.rpartition("}")[2]
+        name = local_name(child)
         if name in ("category", "subject"):
             categories.append(child.text or child.get("label") or child.get("term"))
         elif name == "location":
             places.append(", ".join(filter(None, map(str.strip, child.itertext()))))
-        elif values.get(name) or tag.startswith(_MEDIA):
+        elif values.get(name) or str(child.tag).startswith(_MEDIA):
             continue
         elif name in _BODIES:
             values[name] = _html(child, is_atom)
@@ -79,7 +79,8 @@ def _title(element: Element) -> str:
 
 def _html(element: Element, is_atom: bool) -> str:
     if len(element):  # XHTML, or HTML that nobody escaped
-        for descendant in element.iterdescendants():
+        element = deepcopy(element)  # apart from the feed, and so from its namespaces
+        for descendant in element.iter():
             descendant.tag = local_name(descendant)
         etree.cleanup_namespaces(element)
         children = (etree.tostring(child, encoding="unicode", method="html") for child in element)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from base64 import b64encode
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack
 from typing import Self
 from urllib.parse import quote, unquote, urlsplit
@@ -31,14 +31,11 @@ _URL_CHARACTERS = "%/:?@!$&'()*+,;=[]"
 
 
 class Client:
-    def __init__(
-        self, reserve: Reserve | None = None, ready: Callable[[], Awaitable[object]] | None = None
-    ) -> None:
-        """`reserve` shares the hosts' limits between processes. `ready` is awaited before each
-        request, so that a caller who is behind with the replies can hold back more."""
+    def __init__(self, reserve: Reserve | None = None) -> None:
+        """`reserve` shares the limits of hosts between processes."""
         self._names = Names()
         self._connections = Connections(self._names)
-        self._turns = Turns(reserve, ready)
+        self._turns = Turns(reserve)
         self._large_bodies = asyncio.Semaphore(2)
 
     async def __aenter__(self) -> Self:

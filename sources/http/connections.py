@@ -68,7 +68,7 @@ class Connections:
             await self._check_before_proxy(where[1])
         network = ProxyNetwork if proxy else Network
         return httpcore.AsyncConnectionPool(
-            ssl_context=_tls() if where[0] == "https" else None,
+            ssl_context=tls_context() if where[0] == "https" else None,
             proxy=proxy,
             max_connections=1,
             keepalive_expiry=_KEEP_SECONDS,
@@ -99,11 +99,11 @@ class Connections:
         return httpcore.Proxy(
             httpcore.URL(scheme=proxy[0], host=proxy[1], port=proxy[2], target="/"),
             auth=login if parts.username else None,
-            ssl_context=_tls() if proxy[0] == "https" else None,
+            ssl_context=tls_context() if proxy[0] == "https" else None,
         )
 
 
 @functools.cache
-def _tls() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     """Slow to build. It trusts certifi's authorities, the system's and SSL_CERT_FILE."""
     return httpcore.default_ssl_context()

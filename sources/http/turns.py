@@ -43,11 +43,8 @@ class _Host:
 
 
 class Turns:
-    def __init__(
-        self, reserve: Reserve | None, ready: Callable[[], Awaitable[object]] | None
-    ) -> None:
-        self._ready = ready
-        self._reserve = reserve or LocalReservations()
+    def __init__(self, reserve: Reserve | None) -> None:
+        self._reserve = LocalReservations() if reserve is None else reserve
         self._hosts: WeakValueDictionary[str, _Host] = WeakValueDictionary()
         self._sockets = asyncio.Semaphore(_socket_allowance())
 
@@ -64,8 +61,6 @@ class Turns:
         await host.slots.acquire()
         slot = _Slot(host.slots)
         try:
-            if self._ready:
-                await self._ready()
             if gap is not None:
                 await self._wait_in_line(host, name, gap, force)
             async with self._sockets:
