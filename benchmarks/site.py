@@ -156,13 +156,21 @@ def rate(port, seconds):
     return float(re.search(r"Requests/sec:\s*([\d.]+)", report)[1])
 
 
-def search_times(port, each):
+def hardest_searches():
+    """Phrases and beginnings of words that every job has, whose every use must be read."""
+    for first, second in itertools.permutations(VOCABULARY[:6], 2):
+        yield "worst case, a phrase of the commonest words", f'"{first} {second}"'
+    for letter in sorted({word[0] for word in VOCABULARY}):
+        yield "worst case, one letter and *", f"{letter}*"
+
+
+def search_times(port, queries):
     connection, times = http.client.HTTPConnection("127.0.0.1", port), {}
-    for kind, q in searches(each):
+    for kind, q in queries:
         began = time.perf_counter()
         get(connection, "/?" + urlencode({"q": q}))
         times.setdefault(kind, []).append((time.perf_counter() - began) * 1000)
-    return {"all kinds": [*itertools.chain(*times.values())], **times}
+    return times
 
 
 def main():
@@ -176,7 +184,9 @@ def main():
         with bare_uvicorn(body) as bare:
             ports = (bare, small, large)
             rounds = [[rate(port, options.seconds) for port in ports] for _ in range(3)]
-        times = search_times(large, 150)
+        times = search_times(large, searches(150))
+        times["all of the kinds above"] = [*itertools.chain(*times.values())]
+        times |= search_times(large, hardest_searches())
     bare_rate, small_rate, large_rate = map(statistics.median, zip(*rounds, strict=True))
     rows = {
         "Front page, compressed": f"{len(body) / 1000:.1f} kB",

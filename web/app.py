@@ -101,7 +101,7 @@ class Site:
             except _UNAVAILABLE:
                 if is_page:
                     raise
-                return _error(503, "the store is not answering; try again shortly")
+                return _error(503, "the store is away or the site is busy; try again shortly")
 
         return Route(path, endpoint)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 import msgspec
+from markupsafe import Markup
 from starlette.requests import Request
 
 from aggregator.query import Query, QueryError, parse
@@ -20,12 +21,14 @@ from web.board import Board
 from web.links import Links, ref_at
 from web.paging import BadRequest, Cursor, Page, read_cursors, read_page
 from web.responses import HTML, JSON, TEXT, XML, Prepared
+from web.search.index import Counts
 from web.search.limits import check_cost
 from web.settings import WebSettings
 
 MAX_LIMIT = 1000
 
 _PATIENCE = 3  # seconds to wait for the store, or for the index before showing part of it
+_LONGEST_SEARCH = 10  # seconds, queueing included; it keeps the queue short under a flood
 
 
 class Views:
@@ -45,17 +48,11 @@ class Views:
         except (QueryError, BadRequest) as mistake:
             return self._html(request, "list.html", q=q, mistake=mistake)
         await self._loaded()
-        if query != EVERYTHING and not self._board.indexed.is_set():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._board.indexed.wait(), _PATIENCE)
-        size, now = self._settings.page_size, time.time()
-        counts = self._board.index.counts(query, now)
         if query == EVERYTHING:
-            page = await self._whole_board(size, after)
+            page = await self._whole_board(self._settings.page_size, after)
+            rows, counts = pages.rows(self._templates, page.jobs), self._board.index.all_counts
         else:
-            page = await self._board.index.page(query, now, size, after)
-        # The rows are rendered while the filters are still being counted.
-        rows = pages.rows(self._templates, page.jobs)
+            page, rows, counts = await self._search(query, after)
         return self._html(
             request,
             "list.html",
@@ -66,7 +63,7 @@ class Views:
             is_first=not after,
             wider=None if page.total else pages.widened(query),
             indexing=not self._board.indexed.is_set(),
-            **pages.filter_context(query, await counts, self._backend.service_of),
+            **pages.filter_context(query, counts, self._backend.service_of),
         )
 
     async def job_page(self, request: Request) -> Prepared:
@@ -140,6 +137,21 @@ class Views:
             return self._board.front
         return await asyncio.wait_for(read_page(self._store, size, after), _PATIENCE)
 
+    async def _search(self, query: Query, after: Cursor | None) -> tuple[Page, Markup, Counts]:
+        """The rows are rendered while the filters are still being counted."""
+        if not self._board.indexed.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._board.indexed.wait(), _PATIENCE)
+        index, now = self._board.index, time.time()
+        finding = index.page(query, now, self._settings.page_size, after)
+        counting = index.counts(query, now)
+        try:
+            async with asyncio.timeout(_LONGEST_SEARCH):
+                page = await finding
+                return page, pages.rows(self._templates, page.jobs), await counting
+        finally:
+            counting.cancel()
+
     async def _full_jobs(self, query: Query, size: int, after: Cursor | None = None) -> Page:
         """A program can't tell that an answer is partial, so it waits for the whole index."""
         await self._loaded()
@@ -149,7 +161,8 @@ class Views:
             if not self._board.reachable:
                 raise StoreError("the index is incomplete")
             await asyncio.sleep(0.1)
-        page = await self._board.index.page(query, time.time(), size, after)
+        async with asyncio.timeout(_LONGEST_SEARCH):
+            page = await self._board.index.page(query, time.time(), size, after)
         refs = [job.ref for job in page.jobs]
         return page._replace(jobs=await asyncio.wait_for(open_jobs(self._store, refs), _PATIENCE))
 

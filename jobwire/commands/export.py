@@ -29,3 +29,5 @@ async def export(config: "Config", store: "Store", folder: Path) -> None:
     except SiteError as error:
         raise click.ClickException(str(error)) from None
     log.info("Exported %d %s to %s", count, "job" if count == 1 else "jobs", folder)
+    if not config.web.base_url:
+        log.info("Set base_url under [web] to get a sitemap, and feeds that link back to the site")

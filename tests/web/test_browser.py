@@ -14,7 +14,7 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 def shown(page):
-    return expect(page.locator(".job h3 a"))
+    return expect(page.locator(".job > h3 a"))
 
 
 def facet(page, label):

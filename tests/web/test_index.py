@@ -118,7 +118,7 @@ def test_the_index_agrees_with_the_matcher(writes, searches):
 
 
 async def test_counts_are_exact_when_a_company_is_rare_in_one_part_of_the_index():
-    names = [["Big"] * 20, ["Big", *(f"Firm {n // 2}" for n in range(1000))]]
+    names = [["Big"] * 20, ["Big", *(f"Firm {n // 2}" for n in range(1200))]]
     index = SearchIndex()
     for part, companies in enumerate(names):
         for number, company in enumerate(companies):

@@ -76,7 +76,7 @@ async def test_the_last_page_outlives_redis_and_the_site_recovers(tmp_path, jobs
 
 
 async def test_a_repeated_request_costs_no_call_to_the_store(site, store, monkeypatch):
-    await site.get("/sitemap.xml?warm"), await site.page()
+    await site.page()
     first = await site.get("/sitemap.xml")
     monkeypatch.setattr(store.redis, "zrevrange", None)
     assert (await site.get("/sitemap.xml")).content == first.content
@@ -108,6 +108,7 @@ async def test_encodings_validators_and_security_headers(site):
 async def test_one_visitors_host_never_reaches_another(site):
     assert "other.example" in (await site.get("/rss", headers={"Host": "other.example"})).text
     assert "other.example" not in (await site.get("/rss")).text
+    assert (await site.get("/rss", headers={"Host": '["<'})).status_code in (200, 400)
 
 
 def test_the_cache_keeps_to_its_budget_by_dropping_the_oldest():

@@ -11,12 +11,21 @@ from aggregator.job import Job, decode_job
 from aggregator.query import Query
 from web.paging import Cursor, Page
 from web.search.facets import FACETS, SHOWN, Facet, Option
-from web.search.schema import SCHEMA, both, document, facet_field, having, older_than, translate
+from web.search.schema import (
+    SCHEMA,
+    both,
+    document,
+    facet_field,
+    having,
+    having_any,
+    older_than,
+    translate,
+)
 
 Counts = list[tuple[Facet, list[Option]]]
 _Result = TypeVar("_Result")
 
-_WRITER_BYTES = 30_000_000
+_WRITER_BYTES = 15_000_000  # the least that tantivy accepts
 
 # tantivy lets go of the interpreter while it works, so a slow search holds up nothing else.
 # The threads are its own because name look-ups for fetching wait on asyncio's.
@@ -30,6 +39,7 @@ class SearchIndex:
         self._index = tantivy.Index(SCHEMA)
         self._writer = self._index.writer(_WRITER_BYTES, num_threads=1)
         self._labels: dict[str, str] = {}
+        self.all_counts: Counts = []  # kept ready, so the front page never waits behind searches
 
     def add(self, job: Job) -> None:
         self._writer.add_document(document(job))
@@ -38,9 +48,7 @@ class SearchIndex:
         self._writer.delete_documents_by_term("ref", ref)
 
     async def commit(self) -> None:
-        await asyncio.to_thread(self._writer.commit)
-        self._index.reload()
-        self._labels = {}
+        await asyncio.to_thread(self._commit)
 
     def page(
         self, query: Query, now: float, size: int, after: Cursor | None = None
@@ -51,6 +59,12 @@ class SearchIndex:
     def counts(self, query: Query, now: float) -> asyncio.Future[Counts]:
         """Each facet's commonest options among the matching jobs."""
         return _start(self._counts, translate(query, now))
+
+    def _commit(self) -> None:
+        self._writer.commit()
+        self._index.reload()  # sleeps for 100 ms whenever a merge holds the index's lock
+        self._labels = {}
+        self.all_counts = self._counts(tantivy.Query.all_query())
 
     def _page(self, query: tantivy.Query, size: int, after: Cursor | None) -> Page:
         searcher = self._index.searcher()
@@ -94,12 +108,12 @@ def _row(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Job:
 
 
 def _commonest(facet: Facet, **options: Any) -> dict[str, Any]:
-    return {"terms": {"field": facet_field(facet), "size": SHOWN, **options}}
+    return {"terms": {"field": facet_field(facet), "size": SHOWN, "segment_size": 500, **options}}
 
 
 def _recount(
     searcher: tantivy.Searcher, query: tantivy.Query, facet: Facet, terms: list[str]
 ) -> Any:
     """Each segment of the index reports only its own commonest terms, so sums can fall short."""
-    bearers = both(query, tantivy.Query.term_set_query(SCHEMA, facet_field(facet), terms))
+    bearers = both(query, having_any(facet_field(facet), terms))
     return searcher.aggregate(bearers, {"exact": _commonest(facet, include=terms)})["exact"]

@@ -1,6 +1,7 @@
 """A job as a tantivy document, and a query as a tantivy query: the two must agree."""
 
 import zlib
+from collections.abc import Iterable
 
 import msgspec
 import tantivy
@@ -73,7 +74,7 @@ def translate(query: Query, now: float) -> tantivy.Query:
             fields = [query.field] if query.field else searchable.TEXT_FIELDS
             return _joined(Occur.Should, [_text(query, field) for field in fields])
         case Exact():
-            return _joined(Occur.Should, [having("terms", term) for term in query.terms])
+            return having_any("terms", query.terms)
         case Pay():
             return both(having("currency", query.currency), _between(query.end, *query.bounds))
         case Age():
@@ -101,6 +102,10 @@ def older_than(place: Cursor) -> tantivy.Query:
 
 def having(field: str, term: str) -> tantivy.Query:
     return tantivy.Query.term_query(SCHEMA, field, term, "basic")
+
+
+def having_any(field: str, terms: Iterable[str]) -> tantivy.Query:
+    return _joined(Occur.Should, [having(field, term) for term in terms])
 
 
 def both(first: tantivy.Query, second: tantivy.Query) -> tantivy.Query:

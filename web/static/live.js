@@ -2,7 +2,7 @@
 "use strict";
 (() => {
   const [SOONEST, LATEST] = [3000, 60000]; // milliseconds between looks for new jobs
-  const listed = (page) => [...page.querySelectorAll(".job h3 a")].map((link) => link.getAttribute("href")).join();
+  const listed = (page) => [...page.querySelectorAll(".job > h3 a")].map((link) => link.getAttribute("href")).join();
 
   async function load(url, signal) {
     const response = await fetch(url, { signal });

@@ -71,7 +71,7 @@
       const response = await fetch(link.href);
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       panel.append(...page.getElementById("details").children);
-      const permalink = element("a", "permalink", "Open this job's page");
+      const permalink = element("a", "permalink", "Full page");
       permalink.href = link.href;
       panel.lastElementChild.append(permalink);
     } catch {
@@ -89,7 +89,7 @@
   }
 
   document.addEventListener("click", (event) => {
-    const link = event.target.closest(".job h3 a");
+    const link = event.target.closest(".job > h3 a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     toggle(link.closest(".job"));
