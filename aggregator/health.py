@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from aggregator.schedule import SourceState, read_states
+from aggregator.schedule import SourceState, due_times, read_states
 from aggregator.store.client import Store
 from aggregator.store.jobs import count_jobs
 from aggregator.store.keys import Key
@@ -54,7 +54,7 @@ async def source_statuses(
     store: Store, sources: Sequence[Source], now: float
 ) -> list[SourceStatus]:
     states = await read_states(store)
-    due = dict(await store.redis.zrange(store.key(Key.DUE), 0, -1, withscores=True))
+    due = await due_times(store)
 
     def status(source: Source) -> SourceStatus:
         state = states.get(source.name, SourceState())

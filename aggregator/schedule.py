@@ -1,5 +1,7 @@
 """What is remembered of each source between fetches, and when it is next due."""
 
+import math
+
 from msgspec import Struct
 from msgspec.json import Decoder
 from msgspec.structs import replace
@@ -78,6 +80,11 @@ def cron_slack(state: SourceState, interval: float) -> float:
 async def read_states(store: Store) -> dict[str, SourceState]:
     stored = await store.redis.hgetall(store.key(Key.SOURCES))
     return {name: decode_state(text) for name, text in stored.items()}
+
+
+async def due_times(store: Store, until: float = math.inf) -> dict[str, float]:
+    """Soonest first."""
+    return dict(await store.redis.zrangebyscore(store.key(Key.DUE), "-inf", until, withscores=True))
 
 
 async def silence_sources(store: Store) -> None:

@@ -12,11 +12,10 @@ Frontend Developer,Marketing Manager,QA Engineer,Solutions Architect,Technical W
 _LEVELS = ["", "", "Senior ", "Junior ", "Staff ", "Lead "]
 _TEAMS = "Payments Growth Platform Search Mobile Risk Logistics Identity Billing Insights".split()
 _CITIES = """Berlin, Germany;London, UK;New York, NY;Austin, TX;Toronto, ON, Canada;Paris;\
-Bengaluru, India;Lisbon, Portugal;São Paulo, Brazil;Warsaw, Poland;Nairobi;Sydney, Australia;Amsterdam;\
+Lisbon, Portugal;São Paulo, Brazil;Warsaw, Poland;Nairobi;Sydney, Australia;Amsterdam;\
 San Francisco, CA;Singapore;Madrid, Spain;Dublin, Ireland;Chicago, IL;Zürich;Tokyo, Japan;Leeds;\
-Denver, CO;Kraków;Lagos, Nigeria;Oslo;Seattle, WA;Mexico City;Munich;Boston, MA;Tallinn""".split(
-    ";"
-)
+Denver, CO;Kraków;Lagos, Nigeria;Oslo;Bengaluru, India;\
+Seattle, WA;Mexico City;Munich;Boston, MA;Tallinn""".split(";")
 _PLACES = ["{0}", "{0}", "{0}", "{0} (Hybrid)", "{0}; {1}", "Remote - {0}", "Remote, Europe"]
 _PAY = ["${0},000 - ${1},000 a year", "£{0}k-£{1}k", "€{0}.000 – €{1}.000", "${2}/hour"]
 _WORDS = """the the the and and and to to of of a in with for our you we will that on as your is are

@@ -1,5 +1,6 @@
 """The `jobwire` command."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -52,4 +53,10 @@ for command in (
 
 
 def main() -> None:
-    jobwire(prog_name="jobwire")
+    # Imports and ingest make objects by the million but few cycles, so collect them seldom,
+    # and not at all on the way out.
+    gc.set_threshold(50_000)
+    try:
+        jobwire(prog_name="jobwire")
+    finally:
+        gc.freeze()

@@ -10,9 +10,9 @@ from aggregator.fetcher import Fetcher
 from aggregator.health import count_cut
 from aggregator.plan import Plan, adopt, hold_keep, release_keep
 from aggregator.prune import prune
+from aggregator.schedule import due_times
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES, explain
-from aggregator.store.keys import Key
 from aggregator.store.leases import Busy
 from jobwire.config import Config
 from jobwire.notices import send_notices
@@ -42,10 +42,7 @@ class Collector:
             now = time.time()
             if self._stale or plan is not self._adopted:
                 await self._adopt(plan, now)
-            due = await self._store.redis.zrangebyscore(
-                self._store.key(Key.DUE), "-inf", now + TICK, withscores=True
-            )
-            for name, at in due:
+            for name, at in (await due_times(self._store, now + TICK)).items():
                 if name in plan.sources and name not in self._fetching:
                     self._fetching[name] = asyncio.create_task(self._fetch(plan, name, at))
 

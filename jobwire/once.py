@@ -2,21 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
-from aggregator.fetcher import open_fetcher
 from aggregator.health import count_cut
 from aggregator.plan import Plan, adopt
 from aggregator.prune import prune
-from aggregator.schedule import SourceState, cron_slack
+from aggregator.schedule import SourceState, cron_slack, due_times
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from aggregator.store.jobs import count_jobs
+from aggregator.visit import Report
 from jobwire.config import Config
 from jobwire.notices import send_notices
 from jobwire.reports import FetchLog, log, report_pruning
 from jobwire.status import cut_in_words
 from jobwire.wiring import make_plan, open_publisher
+from jobwire.workers import Round, fetch_round
 
 PROGRESS_EVERY = 3
 
@@ -25,7 +26,7 @@ async def run_once(config: Config) -> bool:
     """False if part of the work failed."""
     plan = make_plan(config)
     async with open_store(config.store) as store:
-        fetched = await fetch_due(store, plan, plan.sources)
+        fetched = await fetch_due(config, store, plan, plan.sources)
         report_pruning(await prune(store, plan, int(time.time())))
         await send_notices(config, store, time.time())
         async with open_publisher(config, store) as publisher:
@@ -37,15 +38,28 @@ async def run_once(config: Config) -> bool:
     return fetched and published
 
 
-async def fetch_due(store: Store, plan: Plan, names: Collection[str], force: bool = False) -> bool:
+async def fetch_due(
+    config: Config, store: Store, plan: Plan, names: Collection[str], force: bool = False
+) -> bool:
     """Fetch those of `names` that are due. False if any failed."""
-    now = time.time()
-    states = await adopt(store, plan, now)
-    due_by = {
-        name: now + cron_slack(states.get(name, SourceState()), plan.sources[name].interval)
-        for name in names
-    }
-    failed = await _fetch(store, plan, dict.fromkeys(names) if force else due_by)
+    due = await _choose(store, plan, names, force)
+    lines, failed = FetchLog(), []
+
+    def tell(report: Report) -> None:
+        lines.add(report)
+        failed.append(bool(report.state.error))
+
+    async def show_progress() -> None:
+        while True:
+            await asyncio.sleep(PROGRESS_EVERY)
+            log.info("%d of %d sources done", len(failed), len(due))
+
+    progress = asyncio.create_task(show_progress())
+    try:
+        await fetch_round(store, config.store, plan, due, tell)
+    finally:
+        progress.cancel()
+
     counts = {"failed": sum(failed), "not yet due": len(names) - len(failed)}
     log.info(
         "fetched %d of %d sources%s; %d jobs on the board",
@@ -59,27 +73,14 @@ async def fetch_due(store: Store, plan: Plan, names: Collection[str], force: boo
     return not any(failed)
 
 
-async def _fetch(store: Store, plan: Plan, due_by: Mapping[str, float | None]) -> list[bool]:
-    """Whether each fetch that was made failed."""
-    lines, failed = FetchLog(), []
-    async with open_fetcher(store) as fetcher:
-
-        async def fetch(name: str) -> None:
-            if report := await fetcher.fetch_when_free(plan, name, due_by[name]):
-                lines.add(report)
-                failed.append(bool(report.state.error))
-
-        waiting = {asyncio.create_task(fetch(name)) for name in due_by}
-        try:
-            while waiting:
-                done, waiting = await asyncio.wait(
-                    waiting, timeout=PROGRESS_EVERY, return_when=asyncio.FIRST_EXCEPTION
-                )
-                await asyncio.gather(*done)
-                if waiting:
-                    log.info("%d of %d sources done", len(due_by) - len(waiting), len(due_by))
-        finally:
-            for task in waiting:
-                task.cancel()
-            await asyncio.gather(*waiting, return_exceptions=True)
-    return failed
+async def _choose(store: Store, plan: Plan, names: Collection[str], force: bool) -> Round:
+    now = time.time()
+    states = await adopt(store, plan, now)
+    if force:
+        return dict.fromkeys(names)
+    due_at = await due_times(store)
+    due_by = {
+        name: now + cron_slack(states.get(name, SourceState()), plan.sources[name].interval)
+        for name in names
+    }
+    return {name: by for name, by in due_by.items() if due_at.get(name, 0) <= by}

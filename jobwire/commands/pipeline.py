@@ -43,7 +43,7 @@ async def fetch(config: Config, store: Store, names: tuple[str, ...], force: boo
     for name in names:
         if name not in plan.sources:
             raise BadUsage(f'{config.path} has no source "{name}". {suggest(name, plan.sources)}')
-    return 0 if await fetch_due(store, plan, set(names) or plan.sources, force=force) else 1
+    return 0 if await fetch_due(config, store, plan, set(names) or plan.sources, force) else 1
 
 
 @click.command()

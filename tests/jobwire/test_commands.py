@@ -105,3 +105,16 @@ def test_logs_can_be_json(jobwire, feed):
     jobwire.configure(feed.toml())
     lines = jobwire("--log-format", "json", "fetch").stderr.splitlines()
     assert {json.loads(line)["level"] for line in lines} == {"info"}
+
+
+def test_a_large_round_is_shared_between_processes_and_reported_as_one(jobwire, server):
+    feeds = [Feed(server, f"board{n}") for n in range(60)]
+    jobwire.configure("".join(feed.toml() for feed in feeds))
+    jobwire("fetch")
+    for n, feed in enumerate(feeds):
+        feed.add("own")
+        feed.add("shared", title="Cook", company="Acme", location="Oslo")
+        feed.reply = Reply(status=500) if n < 2 else None
+    result = jobwire("fetch", "--force", exits=1)
+    assert "fetched 58 of 60 sources, 2 failed; 59 jobs" in result.stderr
+    assert jobwire.status()["channels"][0]["queued"] == 59
