@@ -18,6 +18,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+import brotli
 import uvicorn
 
 from aggregator.store.connect import open_store
@@ -90,9 +91,8 @@ def searches(count):
         yield from ((kind, q) for q in sorted(distinct))
 
 
-async def fill(url, count):
+async def fill(url, jobs):
     async with open_store(StoreSettings(url=url)) as store:
-        jobs = made_up_jobs(count)
         while batch := list(itertools.islice(jobs, 500)):
             await save(store, *batch)
 
@@ -105,11 +105,18 @@ def get(connection, path):
     return body
 
 
+def time_to_show(url, connection):
+    asyncio.run(fill(url, iter([make_job("late", title="Latecomer")])))
+    began = time.perf_counter()
+    eventually(lambda: b"Latecomer" in brotli.decompress(get(connection, "/")))
+    return time.perf_counter() - began
+
+
 @contextmanager
 def running_site(count):
     """Yields the port of the site once it is indexed, and figures on its start."""
     with tempfile.TemporaryDirectory() as name, RedisServer(name) as redis:
-        asyncio.run(fill(redis.url, count))
+        asyncio.run(fill(redis.url, made_up_jobs(count)))
         port = free_port()
         with Program(Path(name), REDIS_URL=redis.url) as jobwire:
             jobwire.configure(f"[store]\nkeep = {count}\n[web]\nport = {port}\n")
@@ -118,11 +125,15 @@ def running_site(count):
             connection = http.client.HTTPConnection("127.0.0.1", port)
             get(connection, "/")
             first_page = time.perf_counter() - began
+            change = time_to_show(redis.url, connection)
             get(connection, "/api/jobs?q=python&limit=1")
             indexed = time.perf_counter() - began
             time.sleep(3)  # segments merge
             memory = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid)]))
-            yield port, f"{first_page:.1f} s, {indexed:.1f} s, {memory / 1024:.0f} MB"
+            yield (
+                port,
+                f"{first_page:.1f} s, {change:.1f} s, {indexed:.1f} s, {memory / 1024:.0f} MB",
+            )
 
 
 def serve_bytes(port, body):
@@ -193,8 +204,8 @@ def main():
         "Bare uvicorn, the same bytes": f"{bare_rate:,.0f} a second",
         "Front page, 300 jobs": f"{small_rate:,.0f} a second, {small_rate / bare_rate:.0%} of bare",
         f"Front page, {many}": f"{large_rate:,.0f} a second, {large_rate / bare_rate:.0%} of bare",
-        "First page, whole index, memory: 300 jobs": small_start,
-        f"First page, whole index, memory: {many}": start,
+        "First page, then a change shown, whole index, memory: 300 jobs": small_start,
+        f"First page, then a change shown, whole index, memory: {many}": start,
     }
     for kind, taken in times.items():
         p99 = statistics.quantiles(taken, n=100, method="inclusive")[98]

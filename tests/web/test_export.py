@@ -109,3 +109,14 @@ async def test_an_export_that_failed_half_way_is_cleared_up(store, jobs, write, 
     await close(store, jobs[0])
     await write()
     assert sorted(file.name for file in out.glob("jobs/*/*")) == ["2.html", "3.html"]
+
+
+async def test_the_command_exports_the_store_and_shows_no_address(store, jobs, jobwire):
+    await save(store, *jobs)
+    jobwire.configure(
+        '[[sources]]\nname = "acme"\ntype = "feed"\nurl = "http://127.0.0.1:9/s3cret"'
+    )
+    assert "Exported 3 jobs" in jobwire("export", "public").stderr
+    status = (jobwire.folder / "public/status.html").read_text()
+    assert "acme" in status and "s3cret" not in status
+    assert "can't write" in jobwire("export", "config.toml/public", exits=1).stderr

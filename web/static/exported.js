@@ -84,7 +84,7 @@
       return searchLink(parts.filter((part) => part !== filter), properties, element("span", {}, label), "×");
     }));
     document.title = q ? `${q} · ${unsearched.title}` : unsearched.title;
-    byId("results").replaceChildren(...(q ? [] : unsearched.rows));
+    if (q || !unsearched.rows[0].isConnected) byId("results").replaceChildren(...(q ? [] : unsearched.rows));
     if (q && found.length) appendRows(found);
     if (q && !found.length) {
       const all = searchLink([], { className: "button" }, "Show all jobs");
