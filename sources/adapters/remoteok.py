@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from base64 import b64decode
 
 from sources.adapter import Adapter, Document, Page
+from sources.addresses import is_ip
 from sources.durations import HOUR
 from sources.formats.documents import read_json
 from sources.formats.item import Item
@@ -12,9 +14,7 @@ from sources.posting import Posting
 from sources.service import Service
 
 # The closing paragraph against spam has a tag that is the caller's IP address in base64.
-_TAG = r"R[A-Za-z0-9+/]{8,64}={0,2}"
-_ASKS_FOR_TAG = re.compile(rf" and tag ({_TAG})(?= when applying)")
-_HASHTAG = re.compile(rf" ?\(#{_TAG}\)")
+_TAG = re.compile(r"(?: and tag | \(#|#)?\bR([A-Za-z0-9+/]{4,64})=*\)?")
 _MOJIBAKE = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
 
 
@@ -38,7 +38,14 @@ def posting(item: Item, document: Document) -> Posting:
 
 
 def _without_our_address(description: str) -> str:
-    return _HASHTAG.sub("", _ASKS_FOR_TAG.sub("", description))
+    return _TAG.sub(lambda tag: "" if _is_address(tag[1]) else tag[0], description)
+
+
+def _is_address(base64: str) -> bool:
+    try:
+        return is_ip(b64decode(f"{base64}==").decode())
+    except ValueError:
+        return False
 
 
 def _mend(text: str) -> str:

@@ -39,5 +39,5 @@ ADAPTER = Adapter(
     page=page,
     posting=posting,
     sites={r"workingnomads\.com?": ""},
-    telltale='"category_name"',
+    telltale="workingnomads.com",
 )

@@ -16,7 +16,8 @@ _PEOPLE = """
     executive representative advocate evangelist officer president owner tester strategist intern
     associate coordinator accountant counsel assistant artist editor operator generalist hacker
     co-?founder postdoc fellow trader quant mathematician physicist biologist bioinformatician
-    instructor teacher auditor statistician economist swe sde sre sdet mle cto cpo coo cfo ciso vp pm ae sdr eng
+    instructor teacher auditor statistician economist
+    swe sde sre sdet mle cto cpo coo cfo ciso vp pm ae sdr eng
 """
 _PERSON = f"(?:{'|'.join(_PEOPLE.split())})s?"
 
@@ -36,9 +37,10 @@ REMOTE = _any_word(r"remote(?:ly)? wfh distributed\steam")
 WORKPLACE = _any_word(r"remote(?:ly)? hybrid on[\s-]?site in[\s-]?person office wfh")
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£₹¥]|USD|EUR|GBP|CAD|AUD|CHF|SEK|PLN|INR)"
 PAY = re.compile(  # where a statement of pay starts
-    r"\(?\b(?:[Uu]p to|[Ff]rom) (?=\W?\d)"
-    rf"|\(?{_CURRENCY} ?\d|\(?\b(?!401)\d[\d,. –-]{{0,20}}(?:[kK]\b|{_CURRENCY})"
+    r"(?:\b(?i:up to|from) )?"
+    rf"(?:{_CURRENCY} ?\d|\b(?!401)\d[\d,. –-]{{0,20}}(?:[kK]\b|{_CURRENCY}))"
 )
+NOT_PAY = re.compile(r"(?i:raised|funding|revenue|stipend|budget|benefits ?\()|\bARR\b|\d[MB]\b")
 
 _PLACE = _any_word(r"""
     worldwide global(?:ly)? anywhere europe(?:an)? emea apac latam americas? asia africa oceania

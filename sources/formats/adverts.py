@@ -107,7 +107,8 @@ def _tell(part: str) -> Iterator[tuple[str, str]]:
     if len(part) > _LONGEST_PART or _DOMAIN.fullmatch(part):
         return
     if pay := words.PAY.search(part):
-        yield "pay", part[pay.start() :].strip("()")
+        if not words.NOT_PAY.search(part):
+            yield "pay", part[pay.start() :]
         part = part[: pay.start()]
     part = _tidy(_PART_LABEL.sub("", part))
     if words.ROLE.search(_ASIDE.sub("", part)) and not words.is_only_terms(part):

@@ -11,6 +11,7 @@ _EARLIEST = datetime(1990, 1, 1, tzinfo=UTC).timestamp()
 _LATEST = datetime(3000, 1, 1, tzinfo=UTC).timestamp()
 _EPOCH = re.compile(r"[0-9]{9,16}(\.[0-9]+)?")
 _YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})")
+_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})")
 # Unambiguous zone names that RFC 822 lacks.
 _ZONES = {"UTC": "+0000", "GMT": "+0000", "WET": "+0000", "WEST": "+0100", "BST": "+0100"}
 _ZONES |= {"CET": "+0100", "CEST": "+0200", "EET": "+0200", "EEST": "+0300", "MSK": "+0300"}
@@ -53,6 +54,12 @@ def _calendar(text: str) -> float:
     if day := _YEAR_FIRST.match(text):
         time = text[day.end() :].upper().replace(" +", "+").replace(" -", "-")
         moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{time}")
+    elif day := _YEAR_LAST.match(text):
+        first, mark, second, year = day.groups()
+        if mark != "." and first != second and max(int(first), int(second)) <= 12:
+            raise ValueError("either number could be the month")
+        month, date = (first, second) if int(second) > 12 else (second, first)
+        return _calendar(f"{year}-{month}-{date}{text[day.end() :]}")
     elif text.isdecimal():
         moment = datetime.fromisoformat(text)
     else:

@@ -5,6 +5,7 @@ import time
 from base64 import b64encode
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Self
 from urllib.parse import quote, unquote, urlsplit
 
@@ -92,9 +93,7 @@ class Client:
         headers = {**conditions, **(_credentials(rules) if is_home else {})}
         host = where[1]
         name = next((domain for domain in rules.domains if host.endswith(f".{domain}")), host)
-        gap = rules.gap
-        if gap is None and not self._names.is_private(host):
-            gap = rules.usual_gap
+        gap = partial(self._gap, host, rules)
         async with self._turns.take(name, gap, rules.force):
             started = time.monotonic()
             try:
@@ -112,9 +111,15 @@ class Client:
             except NETWORK_FAILURES as error:
                 raise explain(error) from None
             response.seconds = time.monotonic() - started
-            if gap is not None and (pause := _pause_asked(response)):
+            if (pause := _pause_asked(response)) and gap() is not None:
                 await self._turns.pause(name, pause)
         return response
+
+    def _gap(self, host: str, rules: Rules) -> float | None:
+        """None for one's own servers. A name may prove to be one while a request waits."""
+        if rules.gap is not None:
+            return rules.gap
+        return None if self._names.is_private(host) else rules.usual_gap
 
     async def _read(
         self, chunks: AsyncIterator[bytes], body: Body, limit: asyncio.Timeout

@@ -55,14 +55,16 @@ class Turns:
         await self._reserve(name, 0, seconds)
 
     @asynccontextmanager
-    async def take(self, name: str, gap: float | None, force: bool) -> AsyncIterator[None]:
-        """A `gap` of None is for one's own servers, which need no booking."""
+    async def take(
+        self, name: str, gap: Callable[[], float | None], force: bool
+    ) -> AsyncIterator[None]:
+        """A host with no gap needs no booking."""
         host = self._hosts.get(name) or self._hosts.setdefault(name, _Host())
         await host.slots.acquire()
         slot = _Slot(host.slots)
         try:
-            if gap is not None:
-                await self._wait_in_line(host, name, gap, force)
+            if (seconds := gap()) is not None:
+                await self._wait_in_line(host, name, seconds, force)
             async with self._sockets:
                 slot.release_after_a_moment()
                 yield

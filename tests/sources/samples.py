@@ -167,9 +167,10 @@ SAMPLES = {
         {"workplace": None, "published_at": JAN_1},
     ),
     "workingnomads": (
-        [{"url": "https://w.example/job/go/1/", "title": "Cook", "tags": "soup, bread",
-          "category_name": "Food", "pub_date": "2025-12-31T20:00:00-04:00"}],
-        {"url": "https://w.example/job/go/1/", "tags": ("soup", "bread"), "published_at": JAN_1},
+        [{"url": "https://workingnomads.com/job/go/1/", "title": "Cook", "tags": "soup, bread",
+          "pub_date": "2025-12-31T20:00:00-04:00"}],
+        {"url": "https://workingnomads.com/job/go/1/", "tags": ("soup", "bread"),
+         "published_at": JAN_1},
     ),
     "hackernews": (
         {"children": [

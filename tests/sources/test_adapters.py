@@ -1,3 +1,4 @@
+import base64
 import copy
 import subprocess
 import sys
@@ -104,6 +105,12 @@ def test_a_relative_link_never_carries_the_key_in_the_source_address():
     assert posting.url == "https://acme.example/jobs#1"
 
 
+def test_remote_ok_never_shows_our_address_however_it_words_the_request():
+    tag = "R" + base64.b64encode(b"2001:db8::17").decode()
+    job = {"id": 1, "position": "Cook", "url": LINK, "description": f"(Remote) Quote {tag}, #{tag}"}
+    assert read("remoteok", [job])[0].description == "(Remote) Quote , "
+
+
 def test_pay_that_the_employer_hides_stays_hidden():
     job = SAMPLES["ashby"][0]["jobs"][1] | {"shouldDisplayCompensationOnJobPostings": False}
     assert read("ashby", {"jobs": [job]})[0].salary is None
@@ -154,6 +161,9 @@ def test_an_empty_json_board_is_no_error():
         "Thu, 01 Jan 2026 02:00:00 GMT+0200",
         "Thu Jan 01 00:00:00 UTC 2026",
         "1 Jan 2026",
+        "1.1.2026",
+        "31/12/2025 23:00 -0100",
+        "12/31/2025 23:00 -0100",
         "January 1, 2026",
     ],
 )

@@ -49,6 +49,11 @@ def test_chatter_and_job_seekers_are_no_adverts(text):
     assert read_advert(text) is None
 
 
+def test_only_pay_is_taken_for_pay():
+    headline = "Acme | $9M raised | Remote (from 3 countries) | 401k | NYC up to $90k"
+    assert read_advert(headline).pay == "up to $90k"
+
+
 PIECES = ["|", " - ", "<p>", "(", ")", ":", " ", "Acme", "Engineer", "Remote", "https://a.b", "$5k"]
 
 

@@ -126,17 +126,17 @@ async def test_a_page_cannot_point_us_to_another_private_origin(client, server):
         assert not other.requests
 
 
-def test_a_list_of_addresses_as_people_write_it():
-    lines = [
-        "\ufeffname,url",
-        "# https://old.example",
-        'Acme,"https://a.example/jobs",x',
-        "",
-        "- [B](https://b.example/jobs)",
-        "C;https://c.example/jobs;x",
-        "  jobs.lever.co/d  # no scheme",
-        "https://e.example/?tags=a,b",
-    ]
-    urls = [f"https://{name}.example/jobs" for name in "abc"]
-    urls += ["https://jobs.lever.co/d", "https://e.example/?tags=a,b"]
-    assert read_addresses("\r\n".join(lines).encode()) == (urls, [1])
+A, B = "https://a.example/jobs?tags=a,b", "https://b.example/jobs"
+
+
+@pytest.mark.parametrize(
+    ("lines", "without_address"),
+    [
+        ([A, "", "# https://old.example", "  b.example/jobs  # no scheme"], []),
+        (["Boards", f"- [A]({A})", f"| B | <{B}> |"], [1]),
+        (["\ufeffurl,name", f'"{A}",A', f"{B},B"], [1]),
+        ([f"A;{A};x", "B;b.example/jobs;x"], []),
+    ],
+)
+def test_lists_of_addresses_as_people_write_them(lines, without_address):
+    assert read_addresses("\r\n".join(lines).encode()) == ([A, B], without_address)
