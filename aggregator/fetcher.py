@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 
+from aggregator.attempt import Attempt, Report
 from aggregator.plan import Plan
 from aggregator.store import leases
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES
 from aggregator.store.leases import LEASE_SECONDS, Busy, Lease, LeaseLost
-from aggregator.visit import Report, SourceVisit
 from sources.http import Client
 from sources.listing import SourceError
 
@@ -45,7 +45,7 @@ class Fetcher:
             if lease is None:
                 return None
             self.leases.add(lease)
-            visit = SourceVisit(
+            attempt = Attempt(
                 store=self._store,
                 client=self._client,
                 plan=plan,
@@ -57,7 +57,7 @@ class Fetcher:
             )
             report = None
             try:
-                report = await _complete(visit, give_up_slot)
+                report = await _complete(attempt, give_up_slot)
             except LeaseLost:
                 log.warning("%s: another process took over the fetch", name)
             except STORE_FAILURES:
@@ -90,19 +90,19 @@ async def open_fetcher(
                 await asyncio.wait_for(leases.renew(store, fetcher.leases, seconds=0), 2)
 
 
-async def _complete(visit: SourceVisit, give_up_slot: Callable[[], None]) -> Report:
+async def _complete(attempt: Attempt, give_up_slot: Callable[[], None]) -> Report:
     impatience = asyncio.get_running_loop().call_later(PATIENCE, give_up_slot)
     try:
-        result = await visit.download()
-        if not visit.source.service.describes:  # or more waiting for the network is to come
+        result = await attempt.download()
+        if not attempt.source.service.describes:  # or more waiting for the network is to come
             impatience.cancel()
-        return await visit.record(result)
+        return await attempt.record(result)
     except (LeaseLost, *STORE_FAILURES):
         raise
     except Exception as error:
         # A fault of ours that one source brings out must not stop the others, or run in a loop.
-        log.exception("%s: the fetch failed unexpectedly", visit.source.name)
-        return await visit.record(SourceError(f"internal error ({type(error).__name__})"))
+        log.exception("%s: the fetch failed unexpectedly", attempt.source.name)
+        return await attempt.record(SourceError(f"internal error ({type(error).__name__})"))
 
 
 async def _renew(store: Store, held: set[Lease]) -> None:

@@ -92,22 +92,23 @@ def arrivals(listing: Listing, ledger: Ledger, visit: Visit) -> list[Arrival]:
 
 
 def departures(listing: Listing, ledger: Ledger, visit: Visit) -> dict[str, Entry]:
-    """The entries that this fetch no longer lists, as they are to be from now on."""
-    if not visit.complete:
-        return {}
+    """The entries that this fetch no longer lists, as they are to be from now on.
+
+    A review also takes those that left earlier but are still open, to judge them again.
+    """
     listed = listed_ids(listing)
     last_listed = visit.previous or visit.now
     end = visit.now if visit.service.lists_all else last_listed + OPEN_WHILE_UNLISTED
-    return {
-        id: replace(entry, unlisted_at=visit.now, ends_at=min(end, entry.ends_at or end))
-        for id, entry in ledger.items()
-        if id not in listed and not entry.unlisted_at
-    }
-
-
-def lingering(ledger: Ledger, visit: Visit) -> dict[str, Entry]:
-    """The jobs that have left the source's window, but are still open."""
-    return {id: e for id, e in ledger.items() if e.unlisted_at and not e.has_ended(visit.now)}
+    leaving = {}
+    for id, entry in ledger.items():
+        if id in listed:
+            continue
+        if visit.complete and not entry.unlisted_at:
+            ends_at = min(end, entry.ends_at or end)
+            leaving[id] = replace(entry, unlisted_at=visit.now, ends_at=ends_at)
+        elif visit.review and not entry.has_ended(visit.now):
+            leaving[id] = entry
+    return leaving
 
 
 def showable(listing: Listing, ledger: Ledger, visit: Visit) -> list[Arrival]:

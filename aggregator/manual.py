@@ -1,7 +1,7 @@
 """Jobs submitted by hand. They take the same way to the board as fetched ones."""
 
 from aggregator.identity import canonical_link
-from aggregator.ingest import Ingest, Rules
+from aggregator.ingest import Intake, Rules, ingest
 from aggregator.ledger import Visit, decode_entry, digest
 from aggregator.plan import Plan, agreed_keep
 from aggregator.store.client import Store
@@ -30,7 +30,7 @@ async def submit(store: Store, plan: Plan, posting: Posting, now: int) -> tuple[
     visit = Visit(source=MANUAL, service=SUBMISSIONS, now=now, previous=now, complete=False)
     rules = Rules(normalize=plan.normalize, keep=await agreed_keep(store, plan.keep, now))
     listing = Listing(validators=Validators(), postings=[posting])
-    tally = await Ingest(store, listing, visit, rules).run()
+    tally = await ingest(Intake(store, listing, visit, rules))
     ref = decode_entry(await store.redis.hget(ledger, posting.id)).opening
     if tally.announced:
         return ref, "Listed, and queued to be announced."

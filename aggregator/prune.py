@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from aggregator.ingest import read_ledger
+from aggregator.ingest.intake import read_ledger
 from aggregator.openings import Openings, edit_openings
 from aggregator.plan import Plan, agreed_keep, name_sources
 from aggregator.store.client import Store

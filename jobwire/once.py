@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Collection
 
+from aggregator.attempt import Report
 from aggregator.health import count_cut
 from aggregator.plan import Plan, adopt
 from aggregator.prune import prune
@@ -11,7 +12,6 @@ from aggregator.schedule import SourceState, cron_slack, due_times
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from aggregator.store.jobs import count_jobs
-from aggregator.visit import Report
 from jobwire.config import Config
 from jobwire.notices import send_notices
 from jobwire.reports import FetchLog, log, report_pruning

@@ -2,8 +2,8 @@
 
 import logging
 
+from aggregator.attempt import Report
 from aggregator.prune import Pruning
-from aggregator.visit import Report
 
 log = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from aggregator.attempt import Report
 from aggregator.fetcher import open_fetcher
 from aggregator.plan import Plan
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from aggregator.store.errors import STORE_FAILURES, StoreError, explain
 from aggregator.store.settings import StoreSettings
-from aggregator.visit import Report
 
 SOURCES_PER_PROCESS = 24  # fewer don't repay the start of another
 MOST_PROCESSES = 4

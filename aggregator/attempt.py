@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from aggregator.ingest import Ingest, Rules, Tally
+from aggregator.ingest import Intake, Rules, Tally, ingest
 from aggregator.ledger import OPEN_WHILE_UNLISTED, Visit, digest, listed_ids
 from aggregator.plan import Plan, agreed_keep
 from aggregator.prune import withdraw
@@ -39,7 +39,7 @@ class Report:
 
 
 @dataclass(kw_only=True)
-class SourceVisit:
+class Attempt:
     store: Store
     client: Client
     plan: Plan
@@ -126,7 +126,7 @@ class SourceVisit:
             filter=self._filter,
             describe=self._describe if self.source.service.describes else None,
         )
-        tally = await Ingest(self.store, listing, visit, rules, self.lease, self.turn).run()
+        tally = await ingest(Intake(self.store, listing, visit, rules, self.lease, self.turn))
 
         state = replace(state.after_new_jobs(now) if tally.unseen else state, open=tally.open)
         if listing.incomplete:
