@@ -3,7 +3,7 @@
     python -m benchmarks.quality FOLDER [--tuning]
 
 FOLDER holds salary.jsonl (`text`, `min`, `max`, `currency`, `period`, `label`) and location.jsonl
-(`text`, `countries`, `workplace`, `label`). `--tuning` scores the other rows and lists their misses.
+(`text`, `countries`, `workplace`, `label`). `--tuning` scores the rest and lists its misses.
 """
 
 import argparse

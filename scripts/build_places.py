@@ -41,7 +41,7 @@ def names_of(city: dict[str, Any]) -> Iterator[tuple[str, float]]:
             if (other[:1].isupper() and not other.isupper() and len(other) > 3 and latin) or (
                 not latin and people >= 2_000_000
             ):
-                yield other, 0.1
+                yield other, 0.07
 
 
 def city_lines(cities: list[dict[str, Any]]) -> list[str]:

@@ -17,7 +17,7 @@ from aggregator.normalize.workplace import STAND_IN
 Gap = Literal["space", "comma", "break"]
 Role = Literal["place", "excluded", "hours"]
 
-_WORD = re.compile(r"([\W_]*+)([^\W_]+)")
+_WORD = re.compile(r"([\W_]*+)([^\W_]*+)")
 _BREAK = re.compile(r"[;|/•·+\n]")
 _JOINERS = frozenset({"or", "and", "oder", "und", "ou", "et", "y", "lub", "l"})
 _PREPOSITIONS = frozenset({"in", "on", "at", "to", "of", "de", "en", "im", "by", "no", "is", "as"})
@@ -60,6 +60,7 @@ def find_mentions(text: str) -> list[Mention]:
     words = [
         _Word(word, word_key(word), _gap(before))
         for before, word in _WORD.findall(text.replace("&", " and "))
+        if word
     ]
     mentions: list[Mention] = []
     gap: Gap = "break"

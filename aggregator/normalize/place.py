@@ -17,6 +17,7 @@ MAX_LENGTH = 2000
 
 # On the scale of `Meaning.fame`.
 _CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
+_TOWN = 42
 _WELL_KNOWN = 56
 _FAMOUS = 62
 _METROPOLIS = 64
@@ -40,7 +41,7 @@ def read_place(text: str) -> Place:
 
 def areas_in_prose(text: str) -> tuple[str, ...]:
     """The countries and regions of running text, where only famous names count."""
-    text = re.sub(r"\b(?:us|world|global\w*|international)\b", "-", text)
+    text = re.sub(r"\b(?:us|world|global\w*|international)\b", "-", text[:MAX_LENGTH])
     mentions = [m for m in find_mentions(unaccented(text)) if m.role == "place"]
     meanings = filter(None, _likeliest(mentions))
     return _sorted({m.country or m.name for m in meanings if m.fame >= _FAMOUS})
@@ -96,7 +97,7 @@ def _choices(mention: Mention) -> list[tuple[int, Meaning | None]]:
     names_a_country = not mention.is_code and any(m.kind == "country" for m in mention.meanings)
     choices: list[tuple[int, Meaning | None]] = [
         # Only a state can make "Mexico" a town: in "Canada, Mexico, USA" it is the country.
-        (meaning.fame - 45 * (names_a_country and meaning.kind == "city"), meaning)
+        (meaning.fame - 33 * (names_a_country and meaning.kind == "city"), meaning)
         for meaning in mention.meanings
     ]
     return [*choices, (_WELL_KNOWN if mention.among_strangers else _CREDIBLE, None)]
@@ -116,7 +117,9 @@ def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) 
         return 25 if before.state == after.state else 5
     if not before.state:  # only US cities are listed with their state
         return 40
-    return 90 if before.state == after.state else 10
+    if before.state != after.state:
+        return 10
+    return 75 if before.fame >= _TOWN else 55  # "Richmond, CA" is in California, "London, CA" not
 
 
 def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Meaning | None]:
@@ -128,17 +131,17 @@ def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Mea
         if (first.kind, second.kind) == ("country", "city"):
             if second.fame < _WELL_KNOWN and len(mentions) == 2:
                 meanings[at + 1] = _namesake(second, first)
-        elif first.kind != "city" or _may_be_a_metropolis(later):  # "London, New York"
-            continue
-        elif second.kind == "state" and later.is_code and first.fame >= _METROPOLIS:
-            meanings[at + 1] = None  # some local code
-        elif second.kind == "state" or (second.kind == "country" and first.fame < _WELL_KNOWN):
+        elif first.kind != "city" or (first.fame >= _WELL_KNOWN and _may_be_a_metropolis(later)):
+            continue  # a list, such as "London, New York"
+        elif second.kind == "state" and second.country != "US" and first.fame >= _METROPOLIS:
+            meanings[at + 1] = None if later.is_code else second  # some local code
+        elif second.kind == "state" or (second.kind == "country" and first.fame < _FAMOUS):
             meanings[at] = _namesake(first, second)
     return meanings
 
 
 def _may_be_a_metropolis(mention: Mention) -> bool:
-    return not mention.is_code and any(
+    return any(
         meaning.kind == "city" and meaning.fame >= _METROPOLIS for meaning in mention.meanings
     )
 

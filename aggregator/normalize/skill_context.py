@@ -13,14 +13,14 @@ _NEVER_AFTER = re.compile(
     re.IGNORECASE,
 )
 _NEVER_BEFORE = re.compile(
-    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective|usb"
-    r"|to|we|you|contact|this|licen[cs]e|[ab] ?(?:,|/|&|or|and))[ -]?|\w[&'’.]|[°0-9])\Z",
+    r"(?:\b(?:series|serie|class|grade|type|level|plan|part|vitamin|category|objective"
+    r"|usb|to|we|you|contact|this|licen[cs]e|[ab] ?(?:,|/|&|or|and))[ -]?|\w[&'’.]|[°0-9])\Z",
     re.IGNORECASE,
 )
 _SKILL_AFTER = re.compile(
-    rf"[ -](?:{_ROLES}|programming|language|development|code|codebase|back-?end|front-?end|framework"
-    r"|(?:micro)?services|applications?|apps?|components|experience|skills|expertise|proficiency"
-    r"|software|stack|ecosystem|libraries|scripts?|kenntnisse)\b",
+    rf"[ -](?:{_ROLES}|programming|language|development|code|codebase|back-?end|front-?end"
+    r"|framework|(?:micro)?services|applications?|apps?|components|experience|skills|expertise"
+    r"|proficiency|software|stack|ecosystem|libraries|scripts?|kenntnisse)\b",
     re.IGNORECASE,
 )
 _SKILL_BEFORE = re.compile(

@@ -68,10 +68,10 @@ class Tagger:
         self._order = {tag: at for at, tag in enumerate(dict.fromkeys(s.tag for s in spellings))}
         skills = [spelling for spelling in spellings if spelling.is_skill]
         self._index, self._skill_index = _index(spellings), _index(skills)
-        self._by_label = {spelling.text.lower(): spelling.tag for spelling in skills}
-        self._by_label |= {tag: tag for tag in self._order}
-        self._skills = frozenset(spelling.text.lower() for spelling in skills)
         self._skill_tags = frozenset(spelling.tag for spelling in skills)
+        self._by_label = {spelling.text.lower(): spelling.tag for spelling in skills}
+        self._by_label |= {tag: tag for tag in self._skill_tags}
+        self._skills = frozenset(spelling.text.lower() for spelling in skills)
         phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
         self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
         self.vocabulary = frozenset(word for spelling in spellings for word in spelling.words)

@@ -94,7 +94,7 @@ def _combine(
 
 def _stated_countries(name: str) -> tuple[str, ...]:
     code = country_named(name)
-    return (code,) if code else read_place(name).countries
+    return (code,) if code else tuple(filter(str.isupper, areas_in_prose(name)))
 
 
 def _members(areas: set[str]) -> set[str]:

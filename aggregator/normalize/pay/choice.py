@@ -114,14 +114,14 @@ def _looks_like_a_wage(candidate: _Candidate, is_field: bool) -> bool:
     is_range, opens_line = figure.high is not None, len(before.split()) <= 3
     stands_alone = opens_line and bool(_NOTHING_MORE.match(after))
     if not figure.is_money:
-        return is_field and opens_line
-    if is_field and (is_range or stands_alone or candidate.size >= 3):
+        return is_field and len(before.split()) <= 1
+    if is_field and (stands_alone or (opens_line and (is_range or candidate.size >= _FULL_WAGE))):
         return True
-    if figure.period == "hour" or (figure.period and candidate.size >= 2 * _FULL_WAGE):
+    if figure.period == "hour" or (stands_alone and period and (is_range or candidate.size >= 1)):
         return True
-    if is_range:
-        return candidate.size >= _FULL_WAGE or (stands_alone and period is not None)
-    return stands_alone and candidate.size >= 1
+    if figure.high:  # deals and budgets have wider ranges than salaries
+        return candidate.size >= _FULL_WAGE and figure.high <= 3 * figure.low
+    return bool(figure.period) and candidate.size >= 2 * _FULL_WAGE
 
 
 def _ends(candidate: _Candidate) -> tuple[float | None, float | None]:

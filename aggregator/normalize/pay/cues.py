@@ -29,7 +29,7 @@ _CUES = _cue_pattern()
 # These speak of a salary without stating one.
 _NEVER_PAY = re.compile(
     r"\b(?:insurance|assurance|pension|401\(?k\)?|we(?:['’]ve| have)? (?:have )?raised|quota"
-    r"|earning (?:less than|under|below|over|above)|(?:customers|clients|users) (?:pay|earn))"
+    r"|earning (?:less than|under|below|over|above))"
 )
 _SENTENCE_END = re.compile(r"[.!?•|;](?:(?<=[•|;])|(?<!\b[a-z].)(?<!\bca.)(?<!approx.)\s)")
 _EXTRAS = re.compile(r"\+ ?(?:\w+ )?(?:equity|bonus|commission|benefits|stock|super|vat)", re.I)
@@ -89,6 +89,7 @@ def lead_in(text: str) -> str:
     *sentences, sentence = _SENTENCE_END.split(line)
     if not sentences and len(sentence.split()) <= 4 and not _CUES.search(sentence):
         heading = earlier.rstrip().rpartition("\n")[2]
-        if heading.endswith(":") or len(heading.split()) <= 6:
-            return f"{_SENTENCE_END.split(heading)[-1]}: {sentence}"
+        is_heading = heading.endswith(":") or (len(heading.split()) <= 6 and heading[-1:] != ".")
+        if is_heading and _CUES.search(heading := _SENTENCE_END.split(heading)[-1]):
+            return f"{heading}: {sentence}"
     return sentence

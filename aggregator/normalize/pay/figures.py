@@ -19,7 +19,7 @@ _TO = re.compile(
       | bis(?:[ ]zu)? | [àa] | do | tot | hasta | at[ée] | till?
       | [,/|-]? [ ]? max(?:imum)? [a-z ]{{,8}} :?
       | (?P<and> and | und | et | y | e | en )
-    )
+    ) (?: (?<![a-z]) | (?![a-z]) )
     \s{{,4}} (?: (?P<currency>{SPELLING}) [ ]? [$€£¥₹]? \.? [ ]? )? (?=[0-9])
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from math import inf
 
-from aggregator.normalize.currencies import CAPITALS_ONLY, SPELLINGS, SYMBOLS, YEARLY_SIZE
+from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.normalize.pay.amounts import RUPEE_WORDS
 from aggregator.normalize.pay.choice import choose_salary
 from aggregator.normalize.pay.figures import Figure, find_figures
@@ -18,7 +18,7 @@ _REACH = 28  # from a sign of money to the first digit of its figure
 # The signs of money. Only the text around them is parsed.
 MONEY_WORDS = frozenset(
     word.encode()
-    for word in {*SPELLINGS, *RUPEE_WORDS, "keur", "ctc", "salary"} - CAPITALS_ONLY
+    for word in {*SPELLINGS, *RUPEE_WORDS, "keur", "ctc", "salary"} - {"r", "try"}
     if word.isascii() and word.isalpha()
 )
 _SYMBOLS = [*SYMBOLS, "zł", "Kč"]

@@ -101,28 +101,11 @@ def test_any_text_gives_a_sound_job(text):
     check_everywhere(text)
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "1",
-        "1,",
-        "$",
-        "$1 ",
-        "$50k-",
-        " ",
-        "\n ",
-        "a",
-        "a.",
-        "<",
-        "<a ",
-        "<p> ",
-        "&",
-        "(",
-        "Go ",
-        "я",
-    ]
-    + ["San Jose, ", "(remote ", "salary 9 ", "must be based in ", "&lt;p", "<p>&nbsp;"],
-)
+UNITS = ["1", "1,", "$", "$1 ", "$50k-", " ", "\n ", "a", "a.", "<", "<a ", "<p> ", "&", "(", "Go "]
+UNITS += ["я", "San Jose, ", "(remote ", "salary 9 ", "must be based in ", "&lt;p", "<p>&nbsp;"]
+
+
+@pytest.mark.parametrize("unit", UNITS)
 def test_long_repetitive_text_gives_a_sound_job(unit):
     # A pattern that ran away on this would pass the limit on every test's time.
     check_everywhere(unit * (200_000 // len(unit)))
