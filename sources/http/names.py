@@ -8,6 +8,8 @@ from sources.addresses import is_ip, is_plainly_private, is_public
 from sources.listing import SourceError
 
 _MAX_REMEMBERED = 10_000
+_TOO_MANY_TO_BE_TYPOS = 3
+_OTHERS_FINISH = 0.3  # seconds for the look-ups of other sources to give their evidence
 
 
 class Names:
@@ -15,6 +17,7 @@ class Names:
         # A look-up that hangs holds its thread, and asyncio's own pool has only a few.
         self._threads = ThreadPoolExecutor(32, thread_name_prefix="lookup")
         self._witnesses: list[str] = []  # the last two public names that were found
+        self._never_found: set[str] = set()  # counts only until some name is found
         self._private: set[str] = set()
 
     def close(self) -> None:
@@ -31,7 +34,7 @@ class Names:
             found = await self._look_up(host)
         except socket.gaierror as error:
             if await self._is_offline(host, error):
-                raise SourceError("host names cannot be looked up", offline=True) from None
+                raise SourceError("its host name cannot be looked up", offline=True) from None
             raise SourceError("its host name was not found") from None
         if any(map(is_public, found)):
             self._private.discard(host)
@@ -41,15 +44,23 @@ class Names:
         return found
 
     async def _is_offline(self, host: str, error: socket.gaierror) -> bool:
-        """The error alone does not tell, so ask again for another name that worked before."""
-        witness = next((name for name in self._witnesses if name != host), None)
-        if witness is None:
-            return error.errno == socket.EAI_AGAIN
-        try:
-            await self._look_up(witness)
-        except socket.gaierror:
-            return True
-        return False
+        """The error alone does not tell: with no network, many resolvers say "no such name"."""
+        if not self._witnesses:
+            if len(self._never_found) < _TOO_MANY_TO_BE_TYPOS:
+                self._never_found.add(host)
+            if not self._all_names_fail():
+                await asyncio.sleep(_OTHERS_FINISH)
+        if witness := next((name for name in self._witnesses if name != host), None):
+            try:
+                await self._look_up(witness)
+            except socket.gaierror:
+                return True
+            return False
+        worked_before = host in self._witnesses
+        return worked_before or error.errno == socket.EAI_AGAIN or self._all_names_fail()
+
+    def _all_names_fail(self) -> bool:
+        return len(self._never_found) >= _TOO_MANY_TO_BE_TYPOS
 
     async def _look_up(self, host: str) -> list[str]:
         records = await asyncio.get_running_loop().run_in_executor(

@@ -5,7 +5,7 @@ import ssl
 import subprocess
 import threading
 import zlib
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import brotli
 import pytest
@@ -234,21 +234,34 @@ def test_retry_after(headers, seconds):
     assert read_retry_after(headers, now=1767225600) == seconds
 
 
-async def test_a_dead_name_is_told_from_a_dead_network(dns):
-    async def is_offline(host):
-        with pytest.raises(SourceError) as caught:
-            await names.addresses(host)
-        return caught.value.offline
+@pytest.fixture
+def names():
+    """It only looks names up, and connects to nothing."""
+    with closing(Names()) as opened:
+        yield opened
 
-    names = Names()  # it only looks names up, and connects to nothing
+
+async def is_offline(names, host):
+    with pytest.raises(SourceError) as caught:
+        await names.addresses(host)
+    return caught.value.offline
+
+
+async def test_a_dead_name_is_told_from_a_dead_network(names, dns):
     dns |= {"up.example": "1.2.3.4", "lame.example": socket.EAI_AGAIN}
     dns["gone.example"] = socket.EAI_NONAME
-    assert await is_offline("lame.example") and not await is_offline("gone.example")
+    assert await is_offline(names, "lame.example")
+    assert not await is_offline(names, "gone.example")
     await names.addresses("up.example")
-    assert not await is_offline("lame.example")
+    assert not await is_offline(names, "lame.example")
     dns["up.example"] = socket.EAI_NONAME
-    assert await is_offline("gone.example")
-    names.close()
+    assert await is_offline(names, "gone.example")
+    assert await is_offline(names, "up.example")
+
+
+async def test_when_no_name_at_all_is_found_we_are_offline(names, dns):
+    dns |= {f"{name}.example": socket.EAI_NONAME for name in "abcd"}
+    assert (await asyncio.gather(*(is_offline(names, host) for host in dns))).count(True) >= 2
 
 
 async def test_the_proxy_in_the_environment_is_used_and_the_guard_still_holds(
