@@ -59,9 +59,8 @@ class Intake:
 
     async def read_ledger(self) -> None:
         self.ledger = await read_ledger(self.store, self.visit.source)
-        self.taken = {
-            self.ledger[id].opening for id in listed_ids(self.listing) & self.ledger.keys()
-        }
+        listed = listed_ids(self.listing)
+        self.taken = {entry.opening for id, entry in self.ledger.items() if id in listed}
 
     async def read_cut(self) -> Cut:
         return await read_cut(self.store, self.visit.source, self.rules.keep)
@@ -79,7 +78,7 @@ class Intake:
         """Commit `write` together with its ledger entries. None deletes one."""
         key = Key.SEEN + self.visit.source
         for id, entry in entries.items():
-            write.set(key, id, entry and to_json(entry))
+            write.set(key, id, to_json(entry) if entry else None)
         await write.commit(self.rules.keep)
         for id, entry in entries.items():
             if entry:
