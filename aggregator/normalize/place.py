@@ -104,16 +104,18 @@ def _choices(mention: Mention) -> list[tuple[int, Meaning | None]]:
 
 
 def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) -> int:
+    """The fame that two neighbours gain by fitting together; `mention` is the later one's."""
     if not before or not after:
         return 0
-    same_kind = before.kind == after.kind
+    if before.kind == after.kind == "country":  # "Armenia, Georgia"
+        return 4 if before.country != after.country else 0
     if before.country != after.country:
-        return 4 * (same_kind and before.kind == "country")
-    if same_kind or mention.gap == "break":
-        return 5 if before.kind != "country" or not same_kind else 0
-    if {before.kind, after.kind} != {"city", "state"}:
+        return 0
+    if before.kind == after.kind or mention.gap == "break":  # a list within one country
+        return 5
+    if {before.kind, after.kind} != {"city", "state"}:  # a place and its country
         return 36
-    if before.kind == "state":
+    if before.kind == "state":  # "NY - Albany"
         return 25 if before.state == after.state else 5
     if not before.state:  # only US cities are listed with their state
         return 40
