@@ -51,14 +51,20 @@ async def open_store(settings: StoreSettings, *, patient: bool = False) -> Async
             stack.push_async_callback(asyncio.wait, [watcher])
             stack.callback(watcher.cancel)
         else:
-            await redis.ping()
+            await _read_format(store)
         yield store
+
+
+async def _read_format(store: Store) -> str | None:
+    # Unlike PING, this works on a server whose disk is full, which can still be backed up.
+    found: str | None = await store.redis.get(store.key(Key.FORMAT))
+    return found
 
 
 async def _greet_if_up(store: Store) -> None:
     try:
         async with asyncio.timeout(_PATIENT_START):
-            await store.redis.ping()
+            await _read_format(store)
     except (AuthenticationError, NoPermissionError):
         raise
     except (RedisError, TimeoutError):
@@ -71,7 +77,7 @@ async def _watch(store: Store, route: Route) -> None:
         await asyncio.sleep(WATCH_EVERY)
         with suppress(*STORE_FAILURES):  # the daemon's own work meets these too, and reports them
             await route.refresh()
-            if await store.redis.get(store.key(Key.FORMAT)) != str(FORMAT):
+            if await _read_format(store) != str(FORMAT):
                 # Connecting again writes a missing format and refuses a newer one.
                 route.epoch += 1
-                await store.redis.ping()
+                await _read_format(store)

@@ -12,6 +12,7 @@ from redis.crc import key_slot
 from redis.exceptions import AuthenticationError, ConnectionError, RedisError, ResponseError
 
 from aggregator.store.address import Address, Node, has_hash_tag
+from aggregator.store.deadline import within
 from aggregator.store.errors import StoreError
 
 Place = Node | str  # a host and port, or a socket's path
@@ -64,7 +65,7 @@ class Servers:
             try:
                 slots = await _ask_any(self._nodes, self._address, login, ("CLUSTER", "SLOTS"))
             except ResponseError as error:
-                if str(error).startswith("BUSY"):
+                if str(error).startswith(("BUSY", "DENIED")):  # these say nothing of its kind
                     raise
                 self._is_single = True
             else:
@@ -103,16 +104,15 @@ async def _ask_any(
         connection = (Connection if address.tls is None else SSLConnection)(
             username=login[0],
             password=login[1],
-            socket_timeout=CONNECT_TIMEOUT,
-            socket_connect_timeout=CONNECT_TIMEOUT,
+            socket_timeout=None,
             protocol=2,
             driver_info=None,
             decode_responses=True,
             **options,
         )
         try:
-            await connection.send_command(*question)
-            answer = await connection.read_response()
+            await within(CONNECT_TIMEOUT, node, connection.send_command(*question))
+            answer = await within(CONNECT_TIMEOUT, node, connection.read_response())
         except (AuthenticationError, ResponseError):
             raise
         except RedisError as error:

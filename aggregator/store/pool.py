@@ -1,6 +1,6 @@
 """Connections that find the board's primary, and check it, each time they connect."""
 
-import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +9,10 @@ from redis.asyncio import BlockingConnectionPool, Connection, Redis, SSLConnecti
 from redis.asyncio.connection import AbstractConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import ExponentialBackoff
-from redis.exceptions import ConnectionError, MovedError, ReadOnlyError, ResponseError, TimeoutError
+from redis.exceptions import ConnectionError, MovedError, ReadOnlyError, ResponseError
 
 from aggregator.store.address import Address
+from aggregator.store.deadline import within
 from aggregator.store.errors import StoreError, WrongServer
 from aggregator.store.keys import Key
 from aggregator.store.locate import CONNECT_TIMEOUT, Locator, Place
@@ -19,7 +20,7 @@ from aggregator.store.version import FORMAT, OLDEST_SERVER, check_format, is_sup
 
 _CONNECTIONS = 50  # more tasks than this take turns
 _TURN_TIMEOUT = 30
-_REPLY_TIMEOUT = 15  # well above the 5 s that a read may block for
+REPLY_TIMEOUT = 15  # well above the 5 s that a read may block for
 _GREETING_TIMEOUT = 5
 
 
@@ -52,7 +53,7 @@ def make_client(address: Address, route: Route) -> Redis:
         username=address.username,
         password=address.password,
         socket_connect_timeout=CONNECT_TIMEOUT,
-        socket_timeout=_REPLY_TIMEOUT,
+        socket_timeout=None,
         # Enough to replace a dropped connection. Callers wait out anything longer, and a
         # time-out is never retried, so a one-off command fails soon.
         retry=Retry(ExponentialBackoff(base=0.02), 2, supported_errors=(ConnectionError,)),
@@ -90,16 +91,15 @@ class _Routed(AbstractConnection):
         await super().connect_check_health(check_health, retry_socket_connect=False)
 
     async def on_connect_check_health(self, check_health: bool = True) -> None:
-        try:
-            async with asyncio.timeout(_GREETING_TIMEOUT):
-                await super().on_connect_check_health(check_health)
-                await self._check_server()
-        except asyncio.TimeoutError:  # noqa: UP041 (the plain name is redis-py's here)
-            raise TimeoutError(f"{self._host_error()} doesn't answer") from None
+        await self._within(_GREETING_TIMEOUT, super().on_connect_check_health(check_health))
+        await self._within(_GREETING_TIMEOUT, self._check_server())
+
+    async def send_packed_command(self, *args: Any, **options: Any) -> None:
+        await self._within(REPLY_TIMEOUT, super().send_packed_command(*args, **options))
 
     async def read_response(self, *args: Any, **options: Any) -> Any:
         try:
-            return await super().read_response(*args, **options)
+            return await self._within(REPLY_TIMEOUT, super().read_response(*args, **options))
         except (ReadOnlyError, MovedError) as error:
             await self.disconnect(nowait=True)
             raise WrongServer(str(error)) from error
@@ -123,6 +123,9 @@ class _Routed(AbstractConnection):
             await self.send_command("SET", key, FORMAT, "NX")
             with suppress(ResponseError):
                 await super().read_response()
+
+    def _within(self, seconds: float, work: Awaitable[Any]) -> Awaitable[Any]:
+        return within(seconds, self._route.place, work)
 
     async def _ask(self, *command: str) -> Any:
         await self.send_command(*command)

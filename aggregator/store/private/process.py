@@ -14,6 +14,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from aggregator.store.deadline import within
 from aggregator.store.private.binary import find_server
 from aggregator.store.private.folder import POLL, Folder
 
@@ -56,18 +57,19 @@ def start(folder: Folder) -> subprocess.Popen[bytes]:
 async def ask(folder: Folder, command: str) -> Any:
     async with Redis(
         unix_socket_path=str(folder.socket),
-        socket_timeout=TIMEOUT,
+        socket_timeout=None,
         retry=Retry(NoBackoff(), 0),
         protocol=2,
         driver_info=None,
     ) as redis:
-        return await redis.execute_command(command)  # type: ignore[no-untyped-call]
+        reply = redis.execute_command(command)  # type: ignore[no-untyped-call]
+        return await within(TIMEOUT, folder.socket, reply)
 
 
 async def stop(folder: Folder) -> None:
     """One that won't stop is left for the next user to pick up."""
-    with suppress(RedisError, TimeoutError):
-        await asyncio.wait_for(_compact(folder), TIMEOUT)
+    with suppress(RedisError):
+        await within(TIMEOUT, folder.socket, _compact(folder))
     deadline = time.monotonic() + TIMEOUT
     while folder.has_server():
         if time.monotonic() > deadline:

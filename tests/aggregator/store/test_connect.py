@@ -1,10 +1,11 @@
 import asyncio
 import shutil
+import signal
 import subprocess
 
 import pytest
 
-from aggregator.store import connect
+from aggregator.store import connect, locate, pool
 from aggregator.store.checks import judge, warnings
 from aggregator.store.connect import open_store
 from aggregator.store.errors import STORE_FAILURES, StoreError, explain
@@ -175,3 +176,35 @@ async def test_warnings_come_from_the_servers_settings(own_server):
 def test_each_risk_has_one_warning(facts, words):
     (warning,) = judge({"role": "master"} | facts)
     assert words in warning
+
+
+@pytest.mark.parametrize("kind", ["shared", "private"])
+async def test_no_cancellation_is_swallowed(redis_url, tmp_path, kind):
+    """Or a daemon's endless loops would outlive its stop."""
+
+    async def keep_reading(store):
+        for _ in range(50):
+            await store.redis.connection_pool.disconnect()
+            await count_jobs(store)
+
+    settings = StoreSettings(url=redis_url if kind == "shared" else "", data_dir=tmp_path)
+    async with open_store(settings) as store:
+        for steps in range(80):
+            task = asyncio.create_task(keep_reading(store))
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            task.cancel()
+            await asyncio.wait([task])
+            assert task.cancelled()
+
+
+async def test_a_frozen_server_times_out(own_server, monkeypatch):
+    monkeypatch.setattr(pool, "REPLY_TIMEOUT", 0.5)
+    monkeypatch.setattr(locate, "CONNECT_TIMEOUT", 0.5)
+    async with open_store(StoreSettings(url=own_server.url)) as store:
+        own_server.process.send_signal(signal.SIGSTOP)
+        with pytest.raises(STORE_FAILURES, match="no answer"):
+            await count_jobs(store)
+        assert "unreachable" in await refusal(own_server.url)
+        own_server.process.send_signal(signal.SIGCONT)
+        assert await count_jobs(store) == 0
