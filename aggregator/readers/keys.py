@@ -24,7 +24,7 @@ class ReaderKey(StrEnum):
 
     NEXT_POST_ID = "next_post_id"  # counter
     POST = "post:"  # + ID, hash: user_id, time, body; job when it is about one
-    HOME = "posts:"  # + ID, list: the newest 300 ids of a reader's home timeline
+    HOME = "posts:"  # + ID, list: a home timeline's newest 300 post ids and SOURCE:ID@POSITIONs
     TIMELINE = "timeline"  # list: ids of the newest 1,000 posts
     ITEMS = "readers:items:"  # + TOPIC, sorted set: the topic's own ids by position
     NOTES = "readers:notes:"  # + SOURCE:ID, sorted set: ids of the posts about a job by position

@@ -41,8 +41,8 @@ class Matching:
     async def follow_changes(self, worker: str | None = None) -> bool:
         """Deal with the next changes, and return whether there were any.
 
-        Workers that give their token take turns. That only saves effort: it is the cursor, checked
-        with every write, that keeps a slow worker from undoing what a faster one did.
+        Workers that give their token take turns, so that each job is matched once. Every write
+        checks the cursor, so one that outlasts its turn stops as soon as another has moved on.
         """
         cursor = await self._store.redis.get(self._store.key(ReaderKey.CURSOR)) or START
         try:

@@ -5,7 +5,6 @@ All progress is kept in the store, so any number of workers may run, and any may
 
 import asyncio
 import logging
-from contextlib import suppress
 
 from aggregator.readers.accounts import delete_account
 from aggregator.readers.keys import ReaderKey
@@ -29,9 +28,11 @@ async def run(store: Store, settings: ReaderSettings, stop: asyncio.Event) -> No
         await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
     finally:
         stopping.cancel()
-        working.cancel()
-        with suppress(asyncio.CancelledError):
-            await working
+        # On Python 3.11, a cancellation that lands as redis-py finishes sending is swallowed.
+        while working.cancel():
+            await asyncio.wait([working], timeout=0.1)
+    if not working.cancelled():
+        working.result()
 
 
 async def drain(store: Store, settings: ReaderSettings) -> None:

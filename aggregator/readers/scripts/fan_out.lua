@@ -15,11 +15,12 @@ while spent < BUDGET do
   local left = math.min(task.left or math.huge, redis.call("ZCARD", audience))
   if task.item and not position_of(task.item) then left = 0 end
 
-  local batch = left > 0 and redis.call("ZRANGE", audience, math.max(left - BUDGET, 0), left - 1) or {}
+  local first = math.max(left - BUDGET, 0)
+  local batch = left > 0 and redis.call("ZRANGE", audience, first, left - 1) or {}
   for i = #batch, 1, -1 do
     local user = batch[i]
-    spent = spent + (task.item and insert(key.home .. user, args.home_length, task.item) or refill(user))
-    left = left - 1
+    local cost = task.item and insert(key.home .. user, args.home_length, task.item) or refill(user)
+    spent, left = spent + cost, left - 1
     if spent >= BUDGET then break end
   end
 

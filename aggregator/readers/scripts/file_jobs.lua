@@ -42,7 +42,8 @@ local function file(job)
     end
   end
   if #filed == 0 then return redis.call("HDEL", key.filed, job.ref) end
-  redis.call("HSET", key.filed, job.ref, string.format("%.0f %s", position, table.concat(filed, " ")))
+  local filing = string.format("%.0f %s", position, table.concat(filed, " "))
+  redis.call("HSET", key.filed, job.ref, filing)
 end
 
 for _, job in ipairs(args.jobs) do file(job) end

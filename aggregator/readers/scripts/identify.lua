@@ -4,4 +4,5 @@
 local user = redis.call("HGET", key.auths, args.digest)
 local since = user and redis.call("ZSCORE", key.logins .. user, args.digest)
 if not since or tonumber(since) < args.oldest or not is_active(user) then return false end
-return {user, redis.call("HGET", key.user .. user, "username"), redis.call("ZRANGE", key.interests .. user, 0, -1)}
+local username = redis.call("HGET", key.user .. user, "username")
+return {user, username, redis.call("ZRANGE", key.interests .. user, 0, -1)}

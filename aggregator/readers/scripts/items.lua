@@ -56,8 +56,11 @@ local function insert(list, length, item)
         break
       end
     end
-    if not next_older then size = redis.call("RPUSH", list, item)
-    elseif next_older ~= item then size = redis.call("LINSERT", list, "BEFORE", next_older, item) end
+    if not next_older then
+      size = redis.call("RPUSH", list, item)
+    elseif next_older ~= item then
+      size = redis.call("LINSERT", list, "BEFORE", next_older, item)
+    end
     cost = 1 + #others / 5
   end
   if size > length then redis.call("LTRIM", list, 0, length - 1) end

@@ -3,9 +3,9 @@
 
 local LOGIN_LIMIT = 10
 
-if not is_active(args.user) or redis.call("HGET", key.user .. args.user, "password") ~= args.password then
-  return false
-end
+local password = redis.call("HGET", key.user .. args.user, "password")
+if not is_active(args.user) or password ~= args.password then return false end
+
 for _, digest in ipairs(redis.call("ZRANGE", key.logins .. args.user, 0, -LOGIN_LIMIT)) do
   end_login(args.user, digest)
 end

@@ -10,7 +10,8 @@ local function end_login(user, digest)
   redis.call("HDEL", key.auths, digest)
   redis.call("ZREM", key.logins .. user, digest)
   if redis.call("HGET", key.user .. user, "auth") == digest then
-    redis.call("HSET", key.user .. user, "auth", redis.call("ZRANGE", key.logins .. user, -1, -1)[1] or "")
+    local latest = redis.call("ZRANGE", key.logins .. user, -1, -1)[1]
+    redis.call("HSET", key.user .. user, "auth", latest or "")
   end
 end
 
@@ -22,6 +23,8 @@ end
 
 -- Ends every way into the account but its password.
 local function lock_out(user)
-  for _, digest in ipairs(redis.call("ZRANGE", key.logins .. user, 0, -1)) do end_login(user, digest) end
+  for _, digest in ipairs(redis.call("ZRANGE", key.logins .. user, 0, -1)) do
+    end_login(user, digest)
+  end
   revoke_feed(user)
 end

@@ -4,7 +4,7 @@ import asyncio
 from itertools import count
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from aggregator.readers import accounts, follows, lua, posts, timelines, worker
@@ -27,7 +27,7 @@ TOPICS = [
 
 reader, topic, job = st.integers(0, 3), st.integers(0, 2), st.integers(0, 5)
 title, company = st.sampled_from(["Rust", "Cook", "Baker"]), st.sampled_from(["Acme", "Initech"])
-seconds = st.integers(0, 20)
+seconds, limits = st.integers(0, 20), st.sampled_from([1, 0, 2, 100])
 ARGUMENTS = {
     "follow": (reader, reader),
     "unfollow": (reader, reader),
@@ -41,11 +41,12 @@ ARGUMENTS = {
     "ban": (reader,),
     "unban": (reader,),
     "leave": (reader,),
+    "set_limit": (limits,),
     "fan_out": (),
     "rebuild": (),
     "lose_changes": (),
 }
-COMMON = ["follow", "post", "follow_topic", "save_job", "fan_out"]
+COMMON = ["post", "follow"] * 2 + ["follow_topic", "save_job", "fan_out", "set_limit"]
 step = st.sampled_from([*COMMON * 4, *ARGUMENTS]).flatmap(
     lambda name: st.tuples(st.just(name), *ARGUMENTS[name])
 )
@@ -119,8 +120,20 @@ class Board:
         self.posts = {id: post for id, post in self.posts.items() if post[0] != user}
         [self.users[a]] = await join(self.store, f"again{next(self.serial)}")
 
+    async def set_limit(self, limit):
+        self.settings = ReaderSettings(fan_out_limit=limit)
+
     async def fan_out(self):
+        """Once the work is done, only skipped topics are merged, and lists hold all the rest."""
         await worker.drain(self.store, self.settings)
+        redis, key = self.store.redis, self.store.key
+        merged = set(await redis.zrange(key("readers:merged"), 0, -1))
+        assert merged == set(await redis.smembers(key("readers:skipped")))
+        for user in self.users:
+            pushed = await redis.lrange(key("posts:", user), 0, -1)
+            for id, (author, _) in self.posts.items():
+                if (user, author) in self.follows and author not in merged:
+                    assert id in pushed or len(pushed) == LIST_LENGTH
 
     async def rebuild(self):
         await timelines.rebuild(self.store, self.settings)
@@ -157,14 +170,16 @@ async def play(url, limit, steps):
         for name, *arguments in [*steps, ("fan_out",)]:
             await getattr(board, name)(*arguments)
             await board.check()
-        # With the work done, only topics that were over the limit are still merged.
-        merged = await store.redis.zrange(store.key("readers:merged"), 0, -1)
-        assert set(merged) == set(await store.redis.smembers(store.key("readers:skipped")))
-        assert limit < 4 or not merged
 
 
-@settings(max_examples=30, phases=[Phase.generate])  # shrinking such long runs takes minutes
-@given(limit=st.sampled_from([1, 2, 100, 0]), steps=st.lists(step, min_size=40, max_size=70))
+UP_AND_DOWN = [("follow", 1, 0), ("post", 0, 1), ("follow", 2, 0), ("post", 0, 2)]
+UP_AND_DOWN += [("unfollow", 2, 0), ("post", 0, 3)]
+
+
+# Shrinking such long runs takes minutes.
+@settings(max_examples=30, phases=[Phase.explicit, Phase.generate])
+@example(limit=1, steps=UP_AND_DOWN)
+@given(limit=limits, steps=st.lists(step, min_size=40, max_size=70))
 def test_the_hybrid_timeline_equals_the_plain_one(redis_server, limit, steps):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lua, "HOME_LENGTH", LIST_LENGTH)

@@ -116,13 +116,14 @@ async def test_jobs_of_one_second_page_without_loss_whatever_their_ids(store):
     assert await timeline(store, home=user) == sorted((f"board:{id}" for id in ids), reverse=True)
 
 
-async def test_closed_jobs_leave_no_gap_and_no_keys(store, redis):
+@pytest.mark.parametrize("limit", [0, 1000])
+async def test_closed_jobs_leave_no_gap_and_no_keys(store, redis, limit):
     [user] = await join(store, "solo")
     topic = Topic.company("Acme")
     await follows.follow_topic(store, SETTINGS, user, topic, NOW)
     jobs = [make_job(id, created_at=NOW - id) for id in range(6)]
     await save(store, *jobs)
-    await worker.drain(store, SETTINGS)
+    await worker.drain(store, ReaderSettings(fan_out_limit=limit))
     await close(store, *jobs[:3])
     assert await pages(store, 2, home=user) == [["board:3", "board:4"], ["board:5"]]
     await close(store, *jobs[3:])

@@ -103,7 +103,14 @@ async def test_deleting_an_account_leaves_nothing_of_it(guest, redis):
     await leaver.submit("/account", "/delete", password=PASSWORD)
     assert await stayer.sees() == await stayer.sees("/timeline") == []
     assert (await stayer.get("/u/leaver")).status_code == 404
-    for pattern in ("[upr]*:2", "post:*", "follow*", "readers:topics", "readers:feeds", "*:items:*"):
+    for pattern in (
+        "[upr]*:2",
+        "post:*",
+        "follow*",
+        "readers:topics",
+        "readers:feeds",
+        "*:items:*",
+    ):
         assert redis.keys(pattern) == []
     assert redis.hvals("users") == redis.hvals("auths") == redis.hvals("readers:names") == ["1"]
 
