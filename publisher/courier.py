@@ -43,7 +43,7 @@ class Courier:
 
     async def step(self, stages: Collection[Stage] = WORK) -> float:
         """Do one piece of work if any is due. Returns the seconds until the next may be."""
-        snapshot = await self.outbox.look(self.settings.max_per_day)
+        snapshot = await self.outbox.look()
         now = time.time()
         stage, wait = next_task(snapshot, self.settings, now, stages)
         if wait:

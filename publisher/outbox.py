@@ -39,17 +39,16 @@ class Claim(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, store: Store, channel: str) -> None:
+    def __init__(self, store: Store, channel: str, max_per_day: int | None = None) -> None:
         self.store = store
         self.channel = channel
+        self._common = {"channel": channel, "max_per_day": max_per_day}
 
     def key(self, name: PublisherKey, part: str = "") -> str:
         return self.store.key(name, f"{self.channel}:{part}" if part else self.channel)
 
-    async def look(self, max_per_day: int | None) -> Snapshot:
-        turn, leased_for, meter, last, capping, due = await self._run(
-            _LOOK, stages=WORK, max_per_day=max_per_day
-        )
+    async def look(self) -> Snapshot:
+        turn, leased_for, meter, last, capping, due = await self._run(_LOOK, stages=WORK)
         return Snapshot(
             turn=int(turn),
             leased_for=float(leased_for),
@@ -76,7 +75,7 @@ class Outbox:
     async def begin(self, claim: Claim, move: Move, lease: float, now: float) -> bool:
         """Record a send before it is made. False if the lease has passed to someone else."""
         args = {"token": claim.token, "move": _packed(move), "lease": lease, "now": now}
-        return bool(await self.store.run_durably(_ADVANCE, channel=self.channel, **args))
+        return bool(await self.store.run_durably(_ADVANCE, **self._common, **args))
 
     async def settle(self, claim: Claim, move: Move, now: float) -> bool:
         """Make the last move and end the lease. False if it had passed to someone else."""
@@ -115,7 +114,7 @@ class Outbox:
         return sum([await self._run(_SHIFT, deliveries=b, **args) for b in batches(deliveries)])
 
     async def _run(self, script: Script, **args: Any) -> Any:
-        return await self.store.run(script, channel=self.channel, **args)
+        return await self.store.run(script, **self._common, **args)
 
 
 def _packed(move: Move) -> dict[str, Any]:

@@ -121,7 +121,7 @@ class Publisher:
             wait = await _seen_through(courier.step(stages))
             if not wait:
                 continue
-            snapshot = await courier.outbox.look(settings.max_per_day)
+            snapshot = await courier.outbox.look()
             meter = snapshot.meter
             if wait > self._timing.patience or (
                 meter.blocked_account and meter.failed_at > started
@@ -155,7 +155,7 @@ class Publisher:
         async with AsyncExitStack() as stack:
             yield [
                 Courier(
-                    Outbox(self._store, settings.name),
+                    Outbox(self._store, settings.name, settings.max_per_day),
                     await stack.enter_async_context(open_channel(self._store, settings)),
                     links.is_gone,
                     self._timing,

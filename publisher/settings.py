@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from publisher.quiet import QuietHours
 from sources.durations import DAY, MINUTE, Duration
 
-DailyCap = Annotated[int, Meta(ge=1, le=10_000)]
+DailyCap = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 Dollars = Annotated[float, Meta(ge=0, le=1_000_000)]
 
 
@@ -29,15 +29,13 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
     quiet_hours: str = ""  # such as "22:00-07:00": nothing is posted then
     timezone: str = "UTC"  # of quiet_hours, such as "Europe/Oslo"
     check_links: bool = True  # don't post a job whose link answers 404 or 410
-    retract: bool = False  # delete the post when its job closes
+    retract: bool = False  # delete the post when its job closes, where the service can
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", self.name):
             raise ValueError('name may hold only letters, digits, ".", "_" and "-"')
         if self.max_age <= 0:
             raise ValueError('max_age of zero would let nothing be posted; try "3d"')
-        if self.retract and isinstance(self, ConsoleSettings | SlackSettings):
-            raise ValueError(f"retract can't work, as {self.type} can't delete a post; remove it")
         for key, secret in self._given_secrets.items():
             if not re.fullmatch(r"[!-~]+", secret):
                 raise ValueError(f"{key} is empty or holds a space or odd character; copy it again")

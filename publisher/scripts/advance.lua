@@ -3,11 +3,11 @@
 -- args.channel, args.token
 -- args.move?   {to?, at, record, meter, slot, count}; without `to` the delivery is forgotten
 -- args.lease   seconds to hold on for; 0 lets go
--- args.now
+-- args.now, args.max_per_day?
 --
 -- Returns whether the token is the owner's. A second run of the last move does nothing.
 
-local DAY, MOST_PER_DAY = 86400, 10000
+local DAY, USUAL_CAPS = 86400, 10000
 
 local box = outbox(args.channel)
 local owner, id, stage, settled =
@@ -27,7 +27,8 @@ if move then
   if move.slot == "take" then
     redis.call("ZREMRANGEBYSCORE", box.recent, "-inf", args.now - DAY)
     redis.call("ZADD", box.recent, args.now, id)
-    redis.call("ZREMRANGEBYRANK", box.recent, 0, -MOST_PER_DAY - 2)
+    -- More than this cap needs are kept, so that a cap set later counts the day's posts too.
+    redis.call("ZREMRANGEBYRANK", box.recent, 0, -math.max(USUAL_CAPS, args.max_per_day or 0) - 2)
   elseif move.slot == "free" then
     redis.call("ZREM", box.recent, id)
   end

@@ -160,15 +160,18 @@ async def test_a_rate_limit_outlasts_the_run(store, fake):
     )
 
 
-@on(*(service for service in FAKES if service is not FakeSlack))
-async def test_a_closed_job_is_retracted(store, fake):
+@on(*FAKES)
+async def test_a_closed_job_is_retracted_where_the_service_can(store, fake):
     channel = fake.settings(retract=True)
     first, _ = await queue(store, 1, 2)
     await drain(store, channel)
     await close(store, first)
     assert await drain(store, channel)
-    assert ids(fake.texts) == ["2"]
-    assert await counts(store, channel) == {"sent": 2, "retracted": 1}
+    if isinstance(fake, FakeSlack):
+        assert await counts(store, channel) == {"sent": 2}
+    else:
+        assert ids(fake.texts) == ["2"]
+        assert await counts(store, channel) == {"sent": 2, "retracted": 1}
 
 
 @pytest.mark.parametrize(

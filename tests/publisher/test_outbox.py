@@ -385,3 +385,10 @@ async def test_a_full_store_records_the_post_on_its_way_and_starts_no_other(stor
     finally:
         redis.config_set("maxmemory", 0)
     assert await counts(store, fake.settings()) == {"sent": 1, "queued": 1}
+
+
+async def test_a_large_daily_cap_holds(store, fake):
+    await store.redis.zadd("outbox:recent:x", dict.fromkeys(map(str, range(19_998)), time.time()))
+    await queue(store, 1, 2, 3)
+    assert await drain(store, fake.settings(max_per_day=20_000))
+    assert ids(fake.texts) == ["1", "2"]

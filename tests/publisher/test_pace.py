@@ -94,7 +94,6 @@ def test_any_stated_wait_is_between_nothing_and_a_day(value):
         ({"filter": "(python"}, "filter: "),
         ({"max_age": "0s"}, "max_age"),
         ({"max_per_day": 0}, "max_per_day"),
-        ({"retract": True}, "can't delete"),
         ({"type": "discord", "url": "discord.com/c0ffee"}, "url must be a whole address"),
         ({"type": "telegram", "token": "c0ffee\n", "chat_id": 1}, "token is empty or"),
         ({"type": "webhook", "url": "http://localhost", "secret": "c0ffee!"}, "whsec_"),
