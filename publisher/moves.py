@@ -56,6 +56,8 @@ class Rules(NamedTuple):
         return replace(self.found(delivery, meter, sent, now), slot="take")
 
     def found(self, delivery: Delivery, meter: Meter, sent: Sent, now: float) -> Move:
+        if now >= meter.resume_at and not meter.blocked_account:
+            meter = replace(meter, error="")
         kept = self.deletes and sent.remote_id and delivery.job
         posted = Delivery(
             key=delivery.key,

@@ -129,11 +129,14 @@ class Publisher:
                 break
             await asyncio.sleep(wait)
         left = snapshot.due.keys() & stages
-        failing = Stage.READY in left and meter.error
+        at, limit = next_post(snapshot, settings, time.time())
+        # An old error is no failure of this run while a limit holds the queue anyway.
+        failing = Stage.READY in left and (
+            meter.blocked_account == settings.account or (meter.error and limit in ("failures", ""))
+        )
         if failing:
             log.warning("%s is paused and keeps its queue: %s", settings.name, meter.error)
         elif Stage.READY in left:
-            at, limit = next_post(snapshot, settings, time.time())
             wait_in_words = in_words(max(wait, at - time.time()))
             log.info("%s: next post in %s (%s)", settings.name, wait_in_words, limit or "a retry")
         return not (courier.gave_up or failing or left - {Stage.READY})

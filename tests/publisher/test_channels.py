@@ -368,3 +368,13 @@ async def test_a_post_that_the_service_always_fails_on_holds_up_no_other(store, 
     async with running(publisher(store, fake.settings(min_gap="1h"))):
         await until(lambda: fake.posts)
     assert ids(fake.texts) == ["2"]
+
+
+@on(FakeX, FakeDiscord)
+async def test_a_past_failure_does_not_fail_a_run_that_only_waits_for_its_gap(store, fake):
+    channel, found = fake.settings(min_gap="10m"), isinstance(fake, FakeX)
+    fake.faults.append("drop after")
+    await queue(store, 1, 2)
+    assert await drain(store, channel) == found
+    assert await drain(store, channel)
+    assert ((await status(store, channel)).error is None) == found
