@@ -13,13 +13,12 @@ from publisher.channels.http import HttpChannel
 from publisher.delivery import Delivery, Post
 from publisher.outcomes import Blocked, Failure, Rejected, Sent
 from publisher.settings import MastodonSettings
-from publisher.text.compare import same_post
+from publisher.text.compare import CLOCK_SKEW, same_post
 from publisher.text.disarm import break_explicit
 from publisher.text.length import mastodon_length
 from sources.durations import HOUR, MINUTE
 
 _KEY_LASTS = 50 * MINUTE
-_CLOCK_SKEW = 2 * MINUTE
 _PAGE = 40
 _MOST_PAGES = 25
 _ANCHOR = regex.compile(r'<a\s[^>]*?href="([^"]*)"[^>]*>(?![#@]).*?</a>')
@@ -60,7 +59,7 @@ class Mastodon(HttpChannel[MastodonSettings]):
     async def find(self, delivery: Delivery) -> Sent | None:
         assert delivery.post and delivery.doubted_at
         try:
-            return await self._search(delivery.post.text, delivery.doubted_at - _CLOCK_SKEW)
+            return await self._search(delivery.post.text, delivery.doubted_at - CLOCK_SKEW)
         except Blocked:
             # A token that may not read leaves only the key to rely on.
             if time.time() < delivery.doubted_at + _KEY_LASTS:

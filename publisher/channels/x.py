@@ -3,6 +3,7 @@
 import asyncio
 import html
 import logging
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
@@ -25,9 +26,8 @@ from publisher.outcomes import (
     VaguelyRejected,
 )
 from publisher.settings import XSettings
-from publisher.text.compare import same_post
+from publisher.text.compare import CLOCK_SKEW, same_post
 from publisher.text.length import x_length
-from sources.durations import MINUTE
 
 # Their debug logs hold the credentials.
 for _library in ("tweepy", "oauthlib", "requests_oauthlib"):
@@ -35,7 +35,8 @@ for _library in ("tweepy", "oauthlib", "requests_oauthlib"):
 
 _RATE_LIMITS = ("x-rate-limit", "x-user-limit-24hour", "x-app-limit-24hour")
 _ACCOUNT_TROUBLE = ("/spend-cap-reached", "/oauth1-permissions", "/client-forbidden")
-_CLOCK_SKEW = 2 * MINUTE
+_SHORT_LINK = re.compile(r"https?://t\.co/[\w-]+")
+_ANY_LINK = re.compile(r"https?://\S+")
 _MOST_PAGES = 10
 
 
@@ -73,7 +74,7 @@ class X(Channel[XSettings]):
             answer = await self._call(
                 self._client.get_users_tweets,
                 id=user,
-                start_time=datetime.fromtimestamp(int(delivery.doubted_at - _CLOCK_SKEW), UTC),
+                start_time=datetime.fromtimestamp(int(delivery.doubted_at - CLOCK_SKEW), UTC),
                 max_results=100,
                 tweet_fields=["entities"],
                 pagination_token=page,
@@ -84,7 +85,7 @@ class X(Channel[XSettings]):
             if tweets is None and (answer.get("errors") or answer.get("meta") is None):
                 raise Unknown(f"unreadable timeline: {answer.reason}")
             for tweet in tweets or []:
-                if same_post(delivery.post.text, _as_written(tweet)):
+                if _is_ours(tweet, delivery.post.text):
                     return Sent(str(tweet["id"]))
             if not (page := answer.get("meta", "next_token")):
                 return None
@@ -165,10 +166,13 @@ def _failure(answer: Answer) -> Failure:
     return answer.failure(wait)
 
 
-def _as_written(tweet: dict[str, Any]) -> str:
-    """X gives text back HTML-escaped, with its links shortened."""
+def _is_ours(tweet: dict[str, Any], ours: str) -> bool:
+    """X gives text back HTML-escaped, with its links shortened and listed in order."""
+    links = (link.get("expanded_url") for link in tweet.get("entities", {}).get("urls", []))
     text = html.unescape(tweet["text"])
-    for link in tweet.get("entities", {}).get("urls", []):
-        if "url" in link:
-            text = text.replace(link["url"], link.get("expanded_url", ""), 1)
-    return text
+    text = _SHORT_LINK.sub(lambda short: next(links, None) or short[0], text)
+    if same_post(ours, text):
+        return True
+    if _SHORT_LINK.search(text) and same_post(_ANY_LINK.sub("", ours), _ANY_LINK.sub("", text)):
+        raise Rejected("the timeline has these words, but doesn't say where their link leads")
+    return False

@@ -4,7 +4,12 @@ import unicodedata
 
 import regex
 
-_NOISE = regex.compile(r"https?://|[^\p{L}\p{N}]")
+from sources.durations import MINUTE
+
+CLOCK_SKEW = 2 * MINUTE  # a service may date a post this long before we sent it
+
+# C, C# and C++ are different jobs.
+_NOISE = regex.compile(r"https?://|[^\p{L}\p{N}#+]")
 
 
 def same_post(ours: str, theirs: str) -> bool:

@@ -378,3 +378,24 @@ async def test_a_past_failure_does_not_fail_a_run_that_only_waits_for_its_gap(st
     assert await drain(store, channel) == found
     assert await drain(store, channel)
     assert ((await status(store, channel)).error is None) == found
+
+
+async def test_a_look_up_tells_apart_titles_that_differ_by_a_sign(store, fake):
+    fake.faults.extend([None, "drop before"])
+    await queue(store, 1, title="C++ Developer")
+    await queue(store, 2, title="C# Developer")
+    assert await drain(store, fake.settings(links=False))
+    assert len(fake.posts) == 2
+
+
+@pytest.mark.parametrize(
+    ("urls", "result"), [([], "unknown"), ([{"expanded_url": "https://jobs.example/1"}], "sent")]
+)
+async def test_a_timeline_that_says_little_of_links_doubles_nothing(store, fake, urls, result):
+    tweet = {"id": "5", "text": "Role 1 at Acme https://t.co/abc", "entities": {"urls": urls}}
+    fake.routes["/2/users/42/tweets"] = {"data": [tweet], "meta": {}}
+    fake.faults.append("drop after")
+    await queue(store, 1)
+    await drain(store, fake.settings())
+    assert len(fake.attempts) == 1
+    assert await counts(store, fake.settings()) == {result: 1}
