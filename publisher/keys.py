@@ -16,7 +16,7 @@ class PublisherKey(StrEnum):
     RECORDS = "outbox:records:"  # hash: id -> a delivery that has left its lane, as JSON
     STAGE = "outbox:stage:"  # + :STAGE, sorted set: the ids at that Stage
     RECENT = "outbox:recent:"  # sorted set: ids of the last day's posts by time, for the pace
-    STATE = "outbox:state:"  # hash: the lease, the meter and the counters
+    STATE = "outbox:state:"  # hash: the lease, the lane last served, the meter, the counters
     LOGIN = "outbox:login:"  # expiring string: a session or account id; left out of backups
 
 

@@ -52,6 +52,8 @@ async def _in_order(store: Store, settings: ChannelSettings, now: float) -> list
             if job.ref not in queued:
                 lanes.setdefault(lane_of(job), []).append(job.ref)
             queued[job.ref] = Delivery.of(queued_at, job)
+    if (served := await store.redis.hget(outbox.key(PublisherKey.STATE), "served")) in lanes:
+        lanes[served] = lanes.pop(served)  # new lanes join the ring ahead of it
     ready = outbox.read(PublisherKey.RECORDS, await outbox.ids_at(Stage.READY))
     # Sorting by place in the lane is what turning the ring comes to.
     turns = sorted((pair for lane in lanes.values() for pair in enumerate(lane)), key=itemgetter(0))

@@ -14,6 +14,7 @@ if owner ~= args.token then
   if not id then
     local lane = args.stage == "ready" and redis.call("LMOVE", box.ring, box.ring, "LEFT", "RIGHT")
     if not lane then return false end
+    redis.call("HSET", box.state, "served", lane)
     local ref = redis.call("LINDEX", box.lane .. lane, 0)
     id = ref .. " " .. args.token
     place(box, "ready", 0, id, unqueue(box, ref, -1))

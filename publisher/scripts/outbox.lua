@@ -51,11 +51,24 @@ local function unqueue(box, ref, side)
   local lane, record = redis.call("HGET", box.lane_of, ref), redis.call("HGET", box.queued, ref)
   if not lane then return false end
   redis.call("LREM", box.lane .. lane, 1, ref)
-  if redis.call("EXISTS", box.lane .. lane) == 0 then redis.call("LREM", box.ring, side, lane) end
+  if redis.call("EXISTS", box.lane .. lane) == 0 then
+    redis.call("LREM", box.ring, side, lane)
+    if redis.call("HGET", box.state, "served") == lane then redis.call("HDEL", box.state, "served") end
+  end
   redis.call("HDEL", box.queued, ref)
   redis.call("HDEL", box.lane_of, ref)
   redis.call("ZREM", box.ages, ref)
   return record
+end
+
+-- The lane that was served last stays last, since its post may still be waiting for a retry.
+local function join_ring(box, lane)
+  local last = redis.call("LINDEX", box.ring, -1)
+  if last and last == redis.call("HGET", box.state, "served") then
+    redis.call("LSET", box.ring, -1, lane)
+    lane = last
+  end
+  redis.call("RPUSH", box.ring, lane)
 end
 
 -- A ref that already waits keeps its place and gets the new record, so it is posted once.
@@ -63,7 +76,7 @@ local function queue(box, ref, lane, record, now)
   redis.call("ZADD", box.ages, now, ref)
   if redis.call("HSET", box.queued, ref, record) == 0 then return end
   redis.call("HSET", box.lane_of, ref, lane)
-  if redis.call("RPUSH", box.lane .. lane, ref) == 1 then redis.call("RPUSH", box.ring, lane) end
+  if redis.call("RPUSH", box.lane .. lane, ref) == 1 then join_ring(box, lane) end
   if redis.call("HLEN", box.queued) > QUEUE_CAPACITY then
     local oldest = redis.call("ZRANGE", box.ages, 0, 0)[1]
     place(box, "expired", now, oldest .. " " .. now, unqueue(box, oldest, 1))

@@ -63,14 +63,25 @@ async def test_one_employer_cannot_bury_another(store, fake):
     await drain(store, fake.settings(max_per_day=3))
     await queue(store, "small", company="Corner Shop")
     await drain(store, fake.settings(max_per_day=5))
-    assert ids(fake.texts) == ["0", "1", "2", "3", "small"]
+    assert ids(fake.texts) == ["0", "1", "2", "small", "3"]
+
+
+@on(FakeDiscord)
+async def test_a_post_that_awaits_a_retry_has_had_its_lanes_turn(store, fake):
+    fake.faults.append(Reply(b"", 401))
+    await queue(store, 1, 2, 3, company="Giant")
+    await drain(store, fake.settings())
+    await queue(store, "small", company="Corner Shop")
+    foretold = [text async for text in rehearse(store, fake.settings(), time.time())]
+    await drain(store, fake.settings())
+    assert ids(fake.texts) == ids(foretold) == ["1", "small", "2", "3"]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=30)
 @given(st.lists(st.tuples(st.sampled_from(["add", "add", "claim", "drop"]), st.integers(0, 8))))
 async def test_lanes_behave_like_a_rotating_dict(store, steps):
     await store.redis.flushall()
-    outbox, lanes, turn = Outbox(store, "c"), {}, 0
+    outbox, lanes, turn, served = Outbox(store, "c"), {}, 0, None
     for step, id in [*steps, *[("claim", 0)] * 10]:
         now, company = time.time(), f"Company{id % 3}"
         if step == "add":
@@ -83,7 +94,7 @@ async def test_lanes_behave_like_a_rotating_dict(store, steps):
             if id in lanes.get(company, []):
                 lanes[company].remove(id)
         elif claim := await outbox.claim(Stage.READY, turn, 9, now):
-            company = next(iter(lanes))
+            company = served = next(iter(lanes))
             first, *lanes[company] = lanes.pop(company)
             assert claim.delivery.job.source_id == str(first)
             assert await outbox.settle(claim, Move(None, 0, claim.delivery, Meter()), now)
@@ -91,6 +102,10 @@ async def test_lanes_behave_like_a_rotating_dict(store, steps):
         else:
             assert not lanes
         lanes = {company: lane for company, lane in lanes.items() if lane}
+        if served in lanes:
+            lanes[served] = lanes.pop(served)
+        else:
+            served = None
     assert set(await store.redis.keys("outbox:*")) <= {"outbox:state:c", "outbox:wake:c"}
 
 
