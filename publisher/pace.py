@@ -23,6 +23,7 @@ class Timing(NamedTuple):
     look_up: float = 8  # for a post to show on its timeline
     retry: float = 1  # doubles with each failure in a row
     blocked: float = 5  # likewise
+    link_check: float = 5  # after which a link passes for alive
     longest_pause: float = 15 * MINUTE
     patience: float = 10  # the longest wait that `publish` sits through
 

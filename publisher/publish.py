@@ -154,7 +154,7 @@ class Publisher:
 
     @asynccontextmanager
     async def _couriers(self) -> AsyncIterator[list[Courier]]:
-        links = LinkChecks(self._link_is_gone)
+        links = LinkChecks(self._link_is_gone, self._timing.link_check)
         async with AsyncExitStack() as stack:
             yield [
                 Courier(

@@ -16,6 +16,7 @@ from aggregator.store.errors import STORE_FAILURES
 from publisher import aside
 from publisher.admission import admit, announce
 from publisher.keys import PublisherKey, Stage
+from publisher.links import LinkChecks
 from publisher.moves import Move
 from publisher.notices import notify
 from publisher.outbox import Outbox
@@ -407,3 +408,27 @@ async def test_a_large_daily_cap_holds(store, fake):
     await queue(store, 1, 2, 3)
     assert await drain(store, fake.settings(max_per_day=20_000))
     assert ids(fake.texts) == ["1", "2"]
+
+
+async def test_a_host_that_hangs_is_given_less_time_but_still_asked(store, capsys):
+    async def link_is_gone(url):
+        await asyncio.sleep({"hangs": 600, "slow": 0.1, "gone": 0}[url.rpartition("/")[2]])
+        return True
+
+    await queue(store, "hangs", "slow", "gone")
+    assert await drain(store, link_is_gone=link_is_gone, link_check=0.2)
+    assert ids(capsys.readouterr().out.splitlines()) == ["hangs", "slow"]
+
+
+async def test_a_link_check_that_the_store_failed_is_made_again():
+    failures = [StoreDown]
+
+    async def link_is_gone(url):
+        if failures:
+            raise failures.pop()
+        return True
+
+    links = LinkChecks(link_is_gone, patience=5)
+    with pytest.raises(StoreDown):
+        await links.is_gone("http://localhost/1")
+    assert await links.is_gone("http://localhost/1")
