@@ -25,11 +25,13 @@ class Telegram(HttpChannel[TelegramSettings]):
         answer = await self._call("sendMessage", chat_id=self.settings.chat_id, **post.body | topic)
         if not answer.ok:
             raise _failure(answer)
-        return Sent(answer.require("result", "message_id"))
+        # Message ids count from 1 in each chat: in another one, this is somebody else's message.
+        return Sent(f"{answer.require('result', 'message_id')} {self.settings.chat_id}")
 
     async def delete(self, delivery: Delivery) -> None:
-        message = {"chat_id": self.settings.chat_id, "message_id": int(delivery.remote_id)}
-        answer = await self._call("deleteMessage", **message)
+        message, _, chat = delivery.remote_id.partition(" ")
+        chat_id = self.settings.chat_id if chat == str(self.settings.chat_id) else chat
+        answer = await self._call("deleteMessage", chat_id=chat_id, message_id=int(message))
         if not answer.ok and "message to delete not found" not in answer.text:
             raise _failure(answer)
 

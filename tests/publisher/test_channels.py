@@ -399,3 +399,12 @@ async def test_a_timeline_that_says_little_of_links_doubles_nothing(store, fake,
     await drain(store, fake.settings())
     assert len(fake.attempts) == 1
     assert await counts(store, fake.settings()) == {result: 1}
+
+
+@on(FakeTelegram)
+async def test_telegram_deletes_in_the_chat_that_it_posted_to(store, fake):
+    [job] = await queue(store, 1)
+    await drain(store, fake.settings())
+    await close(store, job)
+    assert await drain(store, fake.settings(chat_id="@another", retract=True))
+    assert (fake.requests[-1].json()["chat_id"], fake.posts) == ("@jobs", [])
