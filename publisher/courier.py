@@ -43,7 +43,7 @@ class Courier:
 
     async def step(self, stages: Collection[Stage] = WORK) -> float:
         """Do one piece of work if any is due. Returns the seconds until the next may be."""
-        snapshot = await self.outbox.look()
+        snapshot = await self.outbox.look(time.time())
         now = time.time()
         stage, wait = next_task(snapshot, self.settings, now, stages)
         if wait:

@@ -50,8 +50,9 @@ class Rules(NamedTuple):
         return Move(Stage.SENDING, 0, delivery, meter.charge(self.settings.price, now), "take")
 
     def sent(self, delivery: Delivery, meter: Meter, sent: Sent, now: float) -> Move:
+        resume_at = now + sent.wait if sent.wait else 0
         meter = replace(
-            meter, resume_at=now + sent.wait, failures=0, refusals=0, error="", blocked_account=""
+            meter, resume_at=resume_at, failures=0, refusals=0, error="", blocked_account=""
         )
         return replace(self.found(delivery, meter, sent, now), slot="take")
 

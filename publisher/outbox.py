@@ -47,8 +47,8 @@ class Outbox:
     def key(self, name: PublisherKey, part: str = "") -> str:
         return self.store.key(name, f"{self.channel}:{part}" if part else self.channel)
 
-    async def look(self) -> Snapshot:
-        turn, leased_for, meter, last, capping, due = await self._run(_LOOK, stages=WORK)
+    async def look(self, now: float) -> Snapshot:
+        turn, leased_for, meter, last, capping, due = await self._run(_LOOK, stages=WORK, now=now)
         return Snapshot(
             turn=int(turn),
             leased_for=float(leased_for),

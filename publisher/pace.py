@@ -64,7 +64,8 @@ class Snapshot(Struct, kw_only=True):
 def next_post(snapshot: Snapshot, settings: ChannelSettings, now: float) -> tuple[float, str]:
     """When the channel may next post, and the limit that says so."""
     meter = snapshot.meter
-    resume_at = meter.resume_at
+    # No pause lasts over a day, so one that ends later is from before the clock was set back.
+    resume_at = meter.resume_at if meter.resume_at < now + DAY + MINUTE else 0
     if meter.blocked_account not in ("", settings.account):
         # New credentials are worth trying soon. Not at once: two daemons that disagree on them
         # would take turns without rest.

@@ -121,7 +121,7 @@ class Publisher:
             wait = await _seen_through(courier.step(stages))
             if not wait:
                 continue
-            snapshot = await courier.outbox.look()
+            snapshot = await courier.outbox.look(time.time())
             meter = snapshot.meter
             if wait > self._timing.patience or (
                 meter.blocked_account and meter.failed_at > started

@@ -56,7 +56,7 @@ async def _count_new(
 
 async def _status(store: Store, settings: ChannelSettings, new: int, now: float) -> ChannelStatus:
     outbox = Outbox(store, settings.name, settings.max_per_day)
-    snapshot = await outbox.look()
+    snapshot = await outbox.look(now)
     in_lanes, at, counters = await outbox.count()
     on_its_way = at[Stage.SENDING] if snapshot.leased_for else 0
     meter = snapshot.meter

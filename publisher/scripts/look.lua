@@ -1,13 +1,21 @@
 -- Reads what is needed to decide a channel's next step. Writes nothing, so idling is free.
 --
--- args.channel, args.stages, args.max_per_day?
+-- args.channel, args.stages, args.now, args.max_per_day?
 --
 -- Returns [turn, seconds of lease left, meter, last post, capping post, due time per stage].
+
+local MINUTE, DAY = 60, 86400
 
 local box = outbox(args.channel)
 
 local function score(name, rank)
   return redis.call("ZRANGE", name, rank, rank, "WITHSCORES")[2] or false
+end
+
+-- The time of the nth latest post. One dated more than `slack` ahead is from before the clock was
+-- set back, and waiting for it could stop the channel for years.
+local function latest(n, slack)
+  return score(box.recent, -n - redis.call("ZCOUNT", box.recent, args.now + slack, "+inf"))
 end
 
 local due = {}
@@ -19,7 +27,7 @@ return {
   redis.call("HGET", box.state, "turn") or "0",
   tostring(leased_for(box)),
   redis.call("HGET", box.state, "meter") or "{}",
-  score(box.recent, -1) or "-inf",
-  args.max_per_day and score(box.recent, -args.max_per_day) or "-inf",
+  latest(1, MINUTE) or "-inf",
+  args.max_per_day and latest(args.max_per_day, DAY) or "-inf",
   due,
 }

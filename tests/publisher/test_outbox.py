@@ -432,3 +432,15 @@ async def test_a_link_check_that_the_store_failed_is_made_again():
     with pytest.raises(StoreDown):
         await links.is_gone("http://localhost/1")
     assert await links.is_gone("http://localhost/1")
+
+
+@pytest.mark.parametrize(("ahead", "posts"), [(3600, 2), (400 * DAY, 3)])
+async def test_a_clock_set_back_stops_no_channel(store, monkeypatch, capsys, ahead, posts):
+    channel, real = ConsoleSettings(name="console", max_per_day=2), time.time
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: real() + ahead)
+        await queue(store, 1)
+        await drain(store, channel)
+    await queue(store, 2, 3, 4)
+    await drain(store, channel)
+    assert len(capsys.readouterr().out.splitlines()) == posts

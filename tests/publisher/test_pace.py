@@ -48,6 +48,7 @@ def snapshot(**fields):
             x(monthly_budget=5),
             (at("2027-01-01T00:00Z"), "monthly_budget"),
         ),
+        ({"meter": Meter(resume_at=NOON + 400 * DAY)}, x(), (NOON, "")),
         ({"meter": Meter(month="2026-11", spent=4.9)}, x(monthly_budget=5), (NOON, "")),
     ],
 )
