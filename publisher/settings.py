@@ -73,7 +73,7 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
     def secrets(self) -> list[str]:
         """Text that must reach no log, error or status. Of an address, each telling part."""
         values = list(self._given_secrets.values())
-        parts = [part for value in values for part in re.split("[/?&=:@]", value) if len(part) > 15]
+        parts = [part for value in values for part in re.split("[/?&=:@]", value) if len(part) > 7]
         paths = [urlsplit(getattr(self, "url", "")).path]
         return values + [path for path in paths if len(path) > 1] + parts
 

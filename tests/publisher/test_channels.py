@@ -408,3 +408,10 @@ async def test_telegram_deletes_in_the_chat_that_it_posted_to(store, fake):
     await close(store, job)
     assert await drain(store, fake.settings(chat_id="@another", retract=True))
     assert (fake.requests[-1].json()["chat_id"], fake.posts) == ("@jobs", [])
+
+
+@on(FakeDiscord)
+async def test_a_short_token_in_an_address_is_a_secret_too(store, fake):
+    fake.routes["/api/webhooks/1/t0ken123"] = Reply({"message": "bad token t0ken123"}, 401)
+    problem = await check_channel(store, fake.settings(url=f"{fake.url}/api/webhooks/1/t0ken123"))
+    assert problem == "HTTP 401 bad token [secret]"
