@@ -133,7 +133,8 @@ def _facets(text: str, links: dict[str, str], tags: list[str]) -> list[dict[str,
     """Marks our own links (by the text shown for each) and hashtags, and nothing of the feed's."""
     features = {shown: ("link", {"uri": url}) for shown, url in links.items()}
     features |= {tag: ("tag", {"tag": tag[1:]}) for tag in tags}
-    pattern = regex.compile(r"(?<![\w/])\L<shown>(?!\w)", shown=list(features))
+    # ASCII only, since Japanese and Chinese put no space around a link.
+    pattern = regex.compile(r"(?a)(?<![\w/])\L<shown>(?!\w)", shown=list(features))
     last = {match[0]: match for match in pattern.finditer(text)}
     return [
         {

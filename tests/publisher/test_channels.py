@@ -415,3 +415,11 @@ async def test_a_short_token_in_an_address_is_a_secret_too(store, fake):
     fake.routes["/api/webhooks/1/t0ken123"] = Reply({"message": "bad token t0ken123"}, 401)
     problem = await check_channel(store, fake.settings(url=f"{fake.url}/api/webhooks/1/t0ken123"))
     assert problem == "HTTP 401 bad token [secret]"
+
+
+@on(FakeBluesky)
+async def test_bluesky_marks_a_link_with_no_space_around_it(store, fake):
+    await queue(store, 1)
+    await drain(store, fake.settings(template="詳細は{{ url }}まで"))
+    [facet] = fake.posts[0].body["facets"]
+    assert facet["features"][0]["uri"] == "https://jobs.example/1"
