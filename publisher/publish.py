@@ -18,7 +18,7 @@ from publisher.keys import Stage
 from publisher.links import LinkChecks
 from publisher.outbox import Outbox
 from publisher.pace import WORK, Timing, next_post
-from publisher.roster import audience, enrol
+from publisher.roster import audience, enrol, left_behind
 from publisher.settings import ChannelSettings, or_console
 from publisher.withdrawal import withdraw_closed, withdraw_hidden
 from sources.durations import in_words
@@ -98,6 +98,9 @@ class Publisher:
     async def _chores(self) -> None:
         now = time.time()
         await enrol(self._store, self._configured, now)
+        if self._chores_at == -math.inf:
+            for name, count in (await left_behind(self._store, self._configured, now)).items():
+                log.warning("%s is not in this config, and keeps %d waiting posts", name, count)
         for settings in self._channels:
             outbox, before = Outbox(self._store, settings.name), now - settings.max_age
             stale = await outbox.queued_refs(before)

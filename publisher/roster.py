@@ -8,7 +8,7 @@ from msgspec import Struct
 from aggregator.store.client import Store
 from aggregator.store.write import to_json
 from publisher.keys import PublisherKey, Stage
-from publisher.outbox import outbox_script
+from publisher.outbox import Outbox, outbox_script
 from publisher.settings import ChannelSettings, or_console
 from sources.durations import DAY, MINUTE
 
@@ -31,6 +31,18 @@ async def enrol(store: Store, channels: Sequence[ChannelSettings], now: float) -
     for name, entry in (await read_roster(store)).items():
         if entry.named_at < now - KEPT_FOR:
             await store.run(_FORGET, channel=name, entry=to_json(entry), stages=list(Stage))
+
+
+async def left_behind(
+    store: Store, channels: Sequence[ChannelSettings], now: float
+) -> dict[str, int]:
+    """How many posts wait in each channel that was in use today, but is not among `channels`."""
+    ours, waiting = {channel.name for channel in or_console(channels)}, {}
+    for name, entry in (await read_roster(store)).items():
+        if name not in ours and entry.named_at > now - DAY:
+            in_lanes, at, _ = await Outbox(store, name).count()
+            waiting[name] = in_lanes + at[Stage.READY]
+    return {name: count for name, count in waiting.items() if count}
 
 
 async def read_roster(store: Store) -> dict[str, Entry]:

@@ -444,3 +444,11 @@ async def test_a_clock_set_back_stops_no_channel(store, monkeypatch, capsys, ahe
     await queue(store, 2, 3, 4)
     await drain(store, channel)
     assert len(capsys.readouterr().out.splitlines()) == posts
+
+
+async def test_renaming_a_channel_says_what_it_leaves_behind(store, fake, caplog):
+    await queue(store, 1, 2, 3)
+    await drain(store, fake.settings(max_per_day=1))
+    assert await drain(store, fake.settings(name="bird"))
+    assert ids(fake.texts) == ["1"]
+    assert "x is not in this config, and keeps 2 waiting posts" in caplog.text
