@@ -35,7 +35,7 @@ for _library in ("tweepy", "oauthlib", "requests_oauthlib"):
 
 _RATE_LIMITS = ("x-rate-limit", "x-user-limit-24hour", "x-app-limit-24hour")
 _ACCOUNT_TROUBLE = ("/spend-cap-reached", "/oauth1-permissions", "/client-forbidden")
-_SHORT_LINK = re.compile(r"https?://t\.co/[\w-]+")
+_SHORT_LINK = re.compile(r"https?://t\.co/[\w-]+", re.ASCII)
 _ANY_LINK = re.compile(r"https?://\S+")
 _MOST_PAGES = 10
 
