@@ -22,17 +22,10 @@ log = logging.getLogger(__name__)
 
 
 async def run(store: Store, settings: ReaderSettings, stop: asyncio.Event) -> None:
-    working = asyncio.create_task(_work(store, settings))
-    stopping = asyncio.create_task(stop.wait())
-    try:
-        await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        stopping.cancel()
-        # On Python 3.11, a cancellation that lands as redis-py finishes sending is swallowed.
-        while working.cancel():
-            await asyncio.wait([working], timeout=0.1)
-    if not working.cancelled():
-        working.result()
+    async with asyncio.TaskGroup() as tasks:
+        working = tasks.create_task(_work(store, settings))
+        await stop.wait()
+        working.cancel()
 
 
 async def drain(store: Store, settings: ReaderSettings) -> None:
