@@ -45,7 +45,7 @@ class Courier:
         """Do one piece of work if any is due. Returns the seconds until the next may be."""
         snapshot = await self.outbox.look(time.time())
         now = time.time()
-        stage, wait = next_task(snapshot, self.settings, now, stages)
+        stage, wait = next_task(snapshot, self.settings, self._rules.timing, now, stages)
         if wait:
             return wait
         if snapshot.leased_for:

@@ -14,6 +14,7 @@ from publisher.settings import ChannelSettings
 from sources.durations import DAY, MINUTE
 
 WORK = (Stage.SENDING, Stage.CHECKING, Stage.RETRACTING, Stage.READY)  # most urgent first
+_POSTS_PER_PAGE = 30
 
 
 class Timing(NamedTuple):
@@ -87,13 +88,18 @@ def next_post(snapshot: Snapshot, settings: ChannelSettings, now: float) -> tupl
 
 
 def next_task(
-    snapshot: Snapshot, settings: ChannelSettings, now: float, stages: Collection[Stage] = WORK
+    snapshot: Snapshot,
+    settings: ChannelSettings,
+    timing: Timing,
+    now: float,
+    stages: Collection[Stage] = WORK,
 ) -> tuple[Stage, float]:
     """Which of `stages` to work on next, and the seconds until then: infinite with no work."""
-    allowed_at = {
-        Stage.READY: next_post(snapshot, settings, now)[0],
-        Stage.RETRACTING: snapshot.meter.retract_at,
-    }
+    post_at = next_post(snapshot, settings, now)[0]
+    if Stage.CHECKING in snapshot.due:
+        # Slow down, so that the post in doubt is still on its timeline's first page when we look.
+        post_at = max(post_at, snapshot.last_post_at + timing.look_up / _POSTS_PER_PAGE)
+    allowed_at = {Stage.READY: post_at, Stage.RETRACTING: snapshot.meter.retract_at}
     waits = {
         stage: max(snapshot.due.get(stage, math.inf), allowed_at.get(stage, now), now) - now
         for stage in WORK

@@ -60,8 +60,8 @@ class Mastodon(HttpChannel[MastodonSettings]):
         assert delivery.post and delivery.doubted_at
         try:
             return await self._search(delivery.post.text, delivery.doubted_at - CLOCK_SKEW)
-        except Blocked:
-            # A token that may not read leaves only the key to rely on.
+        except (Blocked, Rejected):
+            # A token that may not read, or a timeline with no end, leaves the key to rely on.
             if time.time() < delivery.doubted_at + _KEY_LASTS:
                 return None
             raise

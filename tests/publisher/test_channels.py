@@ -1,5 +1,6 @@
 """Each service, against its fake."""
 
+import json
 import logging
 import time
 
@@ -423,3 +424,15 @@ async def test_bluesky_marks_a_link_with_no_space_around_it(store, fake):
     await drain(store, fake.settings(template="詳細は{{ url }}まで"))
     [facet] = fake.posts[0].body["facets"]
     assert facet["features"][0]["uri"] == "https://jobs.example/1"
+
+
+@on(FakeMastodon)
+async def test_mastodon_falls_back_on_its_key_when_the_timeline_has_no_end(store, fake):
+    fake.routes["/api/v1/accounts/verify_credentials"] = {"id": "9"}
+    fake.routes["/api/v1/accounts/9/statuses"] = Reply(
+        json.dumps([{"id": "1", "content": ""}] * 40)
+    )
+    fake.faults.append("drop after")
+    await queue(store, 1)
+    assert await drain(store, fake.settings())
+    assert (len(fake.attempts), len(fake.posts)) == (2, 1)

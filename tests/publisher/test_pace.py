@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from publisher.channels.answer import seconds
 from publisher.keys import Stage
-from publisher.pace import Meter, Snapshot, next_post, next_task
+from publisher.pace import Meter, Snapshot, Timing, next_post, next_task
 from publisher.quiet import QuietHours
 from publisher.settings import ChannelSettings, XSettings
 from sources.durations import DAY, HOUR, Duration
@@ -64,8 +64,15 @@ def test_new_credentials_cut_a_pause_short():
 
 def test_limits_on_posting_do_not_hold_up_deleting():
     busy = snapshot(due={Stage.READY: 0, Stage.RETRACTING: 0}, last_post_at=NOON)
-    assert next_task(busy, x(), NOON) == (Stage.RETRACTING, 0)
-    assert next_task(snapshot(), x(), NOON)[1] == math.inf
+    assert next_task(busy, x(), Timing(), NOON) == (Stage.RETRACTING, 0)
+    assert next_task(snapshot(), x(), Timing(), NOON)[1] == math.inf
+
+
+def test_posts_do_not_bury_one_that_is_still_to_be_looked_up():
+    doubting = snapshot(due={Stage.READY: 0, Stage.CHECKING: NOON + 8}, last_post_at=NOON)
+    stage, wait = next_task(doubting, x(min_gap=0), Timing(), NOON)
+    assert stage is Stage.READY
+    assert 8 / 40 < wait < 1
 
 
 def test_quiet_hours_span_midnight_and_a_clock_change():
