@@ -119,7 +119,7 @@ class Publisher:
         return all(results)
 
     async def _drain(self, courier: Courier, stages: Collection[Stage]) -> bool:
-        settings, started = courier.settings, time.time()
+        settings, name, started = courier.settings, courier.settings.name, time.time()
         while True:
             wait = await _seen_through(courier.step(stages))
             if not wait:
@@ -137,11 +137,12 @@ class Publisher:
         failing = Stage.READY in left and (
             meter.blocked_account == settings.account or (meter.error and limit in ("failures", ""))
         )
-        if failing:
-            log.warning("%s is paused and keeps its queue: %s", settings.name, meter.error)
-        elif Stage.READY in left:
-            wait_in_words = in_words(max(wait, at - time.time()))
-            log.info("%s: next post in %s (%s)", settings.name, wait_in_words, limit or "a retry")
+        if Stage.READY in left:
+            pause = in_words(max(wait, at - time.time()))
+            if failing:
+                log.warning("%s keeps its queue; next try in %s: %s", name, pause, meter.error)
+            else:
+                log.info("%s: next post in %s (%s)", name, pause, limit or "a retry")
         return not (courier.gave_up or failing or left - {Stage.READY})
 
     async def _repeat(self, work: Callable[[], Awaitable[None]], stop: asyncio.Event) -> None:

@@ -105,13 +105,14 @@ async def test_nothing_is_resent_while_the_timeline_is_unreadable(store, fake):
 
 
 @on(*FAKES)
-async def test_wrong_credentials_pause_the_channel_and_keep_its_queue(store, fake):
+async def test_wrong_credentials_pause_the_channel_and_keep_its_queue(store, fake, caplog):
     fake.revoked, channel = True, fake.settings()
     await queue(store, 1, 2)
     assert await check_channel(store, channel)
     assert not await drain(store, channel)
     assert await counts(store, channel) == {"queued": 2}
     assert (await status(store, channel)).blocked
+    assert "keeps its queue; next try in" in caplog.text
 
     fake.revoked = False
     assert await check_channel(store, channel) is None
