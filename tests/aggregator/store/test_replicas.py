@@ -62,3 +62,15 @@ async def test_under_sentinel_nothing_is_recorded_without_a_replica(group, recor
     with pytest.raises(StoreError, match=r"redis\+sentinel://"):
         async with open_store(StoreSettings(url=group.sentinels[1].url)):
             pass
+
+
+async def test_sentinels_have_a_password_of_their_own(group):
+    group.servers[0].client().config_set("requirepass", "data")
+    for sentinel in group.sentinels:
+        sentinel.client().execute_command("ACL", "SETUSER", "default", "resetpass", ">watch")
+    url = group.url.replace("//", "//:data@")
+    with pytest.raises(StoreError, match="sentinel_password"):
+        async with open_store(StoreSettings(url=url)):
+            pass
+    async with open_store(StoreSettings(url=f"{url}/1?sentinel_password=watch")) as store:
+        assert await store.redis.get("format") == "1"
