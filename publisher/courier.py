@@ -68,7 +68,7 @@ class Courier:
     async def _send(self, claim: Claim, meter: Meter) -> Move | None:
         delivery, now = claim.delivery, time.time()
         job = delivery.job and await still_open(self.outbox.store, delivery.job, now)
-        withdrawn, stale = delivery.job and not job, self._rules.is_stale(delivery, now)
+        withdrawn, stale = delivery.job and not job, delivery.is_stale(self.settings.max_age, now)
         if delivery.in_doubt and (withdrawn or stale):
             return Move(Stage.CHECKING, now, delivery, meter)
         if withdrawn:
@@ -122,7 +122,7 @@ class Courier:
 
     async def _find_out(self, claim: Claim, meter: Meter) -> Move:
         delivery, now = claim.delivery, time.time()
-        if self._channel.drops_repeats and not self._rules.is_stale(delivery, now):
+        if self._channel.drops_repeats and not delivery.is_stale(self.settings.max_age, now):
             job = delivery.job
             if not job or await still_open(self.outbox.store, job, now):
                 return self._rules.safe_to_resend(delivery, meter, now)

@@ -38,6 +38,9 @@ class Delivery(Struct, frozen=True, kw_only=True, omit_defaults=True):
         brief = job and replace(job, description="")
         return cls(key=secrets.token_hex(12), queued_at=now, job=brief, notice=notice)
 
+    def is_stale(self, max_age: float, now: float) -> bool:
+        return now > self.queued_at + max_age
+
     @property
     def label(self) -> str:
         return self.job.ref if self.job else "a notice"

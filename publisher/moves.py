@@ -42,9 +42,6 @@ class Rules(NamedTuple):
     finds: bool  # the service can tell whether a post exists
     deletes: bool
 
-    def is_stale(self, delivery: Delivery, now: float) -> bool:
-        return now > delivery.queued_at + self.settings.max_age
-
     def sending(self, delivery: Delivery, meter: Meter, post: Post, now: float) -> Move:
         delivery = replace(delivery, post=post, attempted_at=now)
         return Move(Stage.SENDING, 0, delivery, meter.charge(self.settings.price, now), "take")
@@ -99,7 +96,7 @@ class Rules(NamedTuple):
         return replace(self.still_in_doubt(delivery, meter, now), slot="take")
 
     def still_in_doubt(self, delivery: Delivery, meter: Meter, now: float, wait: float = 0) -> Move:
-        too_late = delivery.failures and self.is_stale(delivery, now)
+        too_late = delivery.failures and delivery.is_stale(self.settings.max_age, now)
         if too_late or not (self.finds or self.drops_repeats):
             return Move(Stage.UNKNOWN, now, delivery, meter)
         first = self.timing.retry if self.drops_repeats else self.timing.look_up

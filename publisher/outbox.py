@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from aggregator.store.client import Store
-from aggregator.store.script import Script
+from aggregator.store.script import SCRIPTS, Script
 from aggregator.store.write import batches, to_json
 from publisher.delivery import Delivery, decode_delivery
 from publisher.keys import PublisherKey, Stage
@@ -19,7 +19,8 @@ _SCRIPTS = Path(__file__).parent / "scripts"
 
 
 def outbox_script(name: str, *helpers: Path) -> Script:
-    return Script(*helpers, _SCRIPTS / "outbox.lua", _SCRIPTS / f"{name}.lua", keys=[PublisherKey])
+    shared = (SCRIPTS / "clock.lua", *helpers, _SCRIPTS / "outbox.lua")
+    return Script(*shared, _SCRIPTS / f"{name}.lua", keys=[PublisherKey])
 
 
 _LOOK = outbox_script("look")

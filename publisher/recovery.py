@@ -13,7 +13,7 @@ from publisher.roster import read_roster
 from publisher.settings import ChannelSettings, or_console
 
 
-async def doubt_waiting(store: Store, channels: Sequence[ChannelSettings] = ()) -> None:
+async def doubt_waiting(store: Store, channels: Sequence[ChannelSettings]) -> None:
     """Put all that waits in doubt, for `channels` and for every channel that the store knows."""
     filters = {name: entry.filter for name, entry in (await read_roster(store)).items()}
     filters |= {each.name: each.filter for each in (channels if filters else or_console(channels))}

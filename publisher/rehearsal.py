@@ -25,7 +25,7 @@ async def rehearse(
     async with open_channel(store, settings) as channel:
         for delivery in await _in_order(store, settings, now):
             job = delivery.job and await still_open(store, delivery.job, now)
-            if (delivery.job and not job) or now > delivery.queued_at + settings.max_age:
+            if (delivery.job and not job) or delivery.is_stale(settings.max_age, now):
                 continue
             try:
                 with channel.failures():

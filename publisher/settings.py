@@ -13,6 +13,7 @@ from publisher.quiet import QuietHours
 from sources.durations import DAY, MINUTE, Duration
 
 DailyCap = Annotated[int, Meta(ge=1, le=1_000_000_000)]
+TagCount = Annotated[int, Meta(ge=0, le=10)]
 Dollars = Annotated[float, Meta(ge=0, le=1_000_000)]
 
 
@@ -22,7 +23,7 @@ class Common(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
     name: str
     filter: str = ""  # a query; only jobs that match are posted here
     template: Annotated[str, Meta(max_length=4000)] = ""  # Jinja2, for the text of a post
-    hashtags: Annotated[int, Meta(ge=0, le=10)] = 3  # how many of a job's tags to show
+    hashtags: TagCount = 3  # how many of a job's tags to show
     min_gap: Duration = Duration(0)  # between two posts
     max_per_day: DailyCap | None = None  # in any 24 hours
     max_age: Duration = Duration(3 * DAY)  # how long an announcement may wait
@@ -153,14 +154,14 @@ class DiscordSettings(Common, frozen=True, kw_only=True, tag="discord"):
     secret_keys = ("url",)
 
     url: str
-    hashtags: Annotated[int, Meta(ge=0, le=10)] = 0
+    hashtags: TagCount = 0
 
 
 class SlackSettings(Common, frozen=True, kw_only=True, tag="slack"):
     secret_keys = ("url",)
 
     url: str
-    hashtags: Annotated[int, Meta(ge=0, le=10)] = 0
+    hashtags: TagCount = 0
     min_gap: Duration = Duration(1)  # Slack's own rate
 
 

@@ -36,7 +36,7 @@ if move then
 end
 
 if args.lease > 0 then
-  redis.call("HSET", box.state, "leased_until", clock() + args.lease)
+  redis.call("HSET", box.state, "leased_until", now + args.lease)
 else
   redis.call("HSET", box.state, "settled", args.token)
 end

@@ -20,6 +20,6 @@ if owner ~= args.token then
     place(box, "ready", 0, id, unqueue(box, ref, -1))
   end
   redis.call("HSET", box.state, "owner", args.token, "claimed", id, "stage", args.stage,
-    "leased_until", clock() + args.lease)
+    "leased_until", now + args.lease)
 end
 return {id, redis.call("HGET", box.records, id)}

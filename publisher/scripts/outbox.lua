@@ -1,4 +1,5 @@
 -- Shared by the publisher's scripts: one channel's keys, its lanes and its stages.
+-- Leases go by `now`, the server's time; everything else by args.now, the publisher's.
 
 local QUEUE_CAPACITY = 100000
 local STAGE_CAPACITY = {
@@ -20,14 +21,8 @@ local function outbox(channel)
   }
 end
 
--- Leases go by the server's clock, which all publishers share.
-local function clock()
-  local time = redis.call("TIME")
-  return time[1] + time[2] / 1e6
-end
-
 local function leased_for(box)
-  return math.max(0, (redis.call("HGET", box.state, "leased_until") or 0) - clock())
+  return math.max(0, (redis.call("HGET", box.state, "leased_until") or 0) - now)
 end
 
 local function wake(box)
@@ -72,14 +67,14 @@ local function join_ring(box, lane)
 end
 
 -- A ref that already waits keeps its place and gets the new record, so it is posted once.
-local function queue(box, ref, lane, record, now)
-  redis.call("ZADD", box.ages, now, ref)
+local function queue(box, ref, lane, record, at)
+  redis.call("ZADD", box.ages, at, ref)
   if redis.call("HSET", box.queued, ref, record) == 0 then return end
   redis.call("HSET", box.lane_of, ref, lane)
   if redis.call("RPUSH", box.lane .. lane, ref) == 1 then join_ring(box, lane) end
   if redis.call("HLEN", box.queued) > QUEUE_CAPACITY then
     local oldest = redis.call("ZRANGE", box.ages, 0, 0)[1]
-    place(box, "expired", now, oldest .. " " .. now, unqueue(box, oldest, 1))
+    place(box, "expired", at, oldest .. " " .. at, unqueue(box, oldest, 1))
   end
   wake(box)
 end

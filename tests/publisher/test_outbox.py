@@ -373,7 +373,7 @@ async def test_after_a_restore_all_that_waited_is_in_doubt(store, fake):
     await queue(store, 1, 2)
     await drain(store, fake.settings())
     await queue(store, 3)
-    await doubt_waiting(store)
+    await doubt_waiting(store, [])
     await drain(store, fake.settings())
     assert not fake.posts
     assert await counts(store, fake.settings()) == {"unknown": 3}
