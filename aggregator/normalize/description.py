@@ -28,12 +28,16 @@ _RELATIVE_LINK = re.compile(r"""href=["']?+(?!https?:|mailto:)""")
 _EMPTY = re.compile(r"<(p|a|h[1-6]|div)(?: [^<>]*+)?>(?:\s|&nbsp;|<br>)*+</\1>")
 _DEAD_LINK = re.compile(r'<a rel="[^"]*+">([^<]*+)</a>')
 _SPACES = re.compile("   *")
-_HEADING = re.compile(r"(</?h)([1-6])>")
+_HEADING = re.compile(r"(</?h)([1-6])(?=>)")
 _BREAKS = {slash + tag: "\n" for tag in _BLOCKS for slash in ("", "/")}
+# All that an HTML serialiser writes in text. The ampersand must come last.
+_ENTITIES = {"&nbsp;": " ", "&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 _CONTROLS = bytes({*range(32), 127} - {*b"\t\n"})
-_C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
-_DIRECTION = re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])")
+_WIDE_CONTROLS = {
+    0xC2: re.compile(rb"\xc2[\x80-\x9f]"),
+    0xE2: re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])"),  # direction
+}
 
 
 def _cleaner(base: str | None = None) -> nh3.Cleaner:
@@ -68,7 +72,9 @@ def sanitize(markup: str, base: str = "") -> str:
         clean = cleaner.clean(markup)
     except UnicodeEncodeError:  # half of a surrogate pair
         clean = cleaner.clean(markup.encode(errors="ignore").decode())
-    clean = _DEAD_LINK.sub(r"\1", _printable(clean))
+    clean = _printable(clean)
+    if "<a rel" in clean:
+        clean = _DEAD_LINK.sub(r"\1", clean)
     return _fit_headings(_EMPTY.sub(" ", clean)).strip()
 
 
@@ -78,7 +84,10 @@ def text_lines(clean: str) -> str:
     pieces = clean.replace("\n", " ").replace(">", "<").split("<")
     pieces[1::2] = map(_BREAKS.get, pieces[1::2], repeat(""))
     text = "".join(pieces)
-    return html.unescape(text.replace("&nbsp;", " ")) if "&" in text else text
+    if "&" in text:
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
+    return text
 
 
 def plain_text(clean: str) -> str:
@@ -121,14 +130,15 @@ def _printable(clean: str) -> str:
     """Without control characters and direction overrides. Bytes are far quicker to scan."""
     data = clean.encode()
     kept = data.translate(None, _CONTROLS)
-    if not clean.isascii():
-        kept = _DIRECTION.sub(b"", _C1_CONTROL.sub(b"", kept))
+    for first_byte, pattern in _WIDE_CONTROLS.items():
+        if first_byte in kept:
+            kept = pattern.sub(b"", kept)
     return clean if len(kept) == len(data) else kept.decode()
 
 
 def _fit_headings(clean: str) -> str:
     """The page has the only h1: the first heading and its peers become h2, lesser ones h3."""
-    first = _HEADING.search(clean)
-    if not first:
-        return clean
-    return _HEADING.sub(lambda tag: tag[1] + ("2>" if tag[2] <= first[2] else "3>"), clean)
+    pieces = _HEADING.split(clean)
+    levels = pieces[2::3]
+    pieces[2::3] = ["2" if level <= levels[0] else "3" for level in levels]
+    return "".join(pieces)

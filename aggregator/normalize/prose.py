@@ -1,10 +1,13 @@
-"""Text made ready for finding a few hundred words in it quickly."""
+"""Finds a few hundred words and phrases in a text, in one pass."""
 
-from typing import AnyStr
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from aggregator.normalize.names import unaccented
 
-MAX_OCCURRENCES = 50  # of one word that are looked at
+MAX_OCCURRENCES = 50  # of one phrase that are looked at
 
 
 def _fold(character: str) -> int:
@@ -20,24 +23,25 @@ def letters(text: str) -> bytes:
     return text.encode("latin-1", "replace").translate(_FOLDED)
 
 
-class Prose:
-    """Splitting bytes and intersecting a set is many times faster than any pattern of words."""
-
-    __slots__ = ("_letters", "text", "words")
-
-    def __init__(self, text: str, vocabulary: frozenset[bytes]) -> None:
-        self.text = text
-        self._letters = b" %b " % letters(text)
-        self.words = vocabulary.intersection(self._letters.split())
-
-    def find(self, phrase: bytes) -> list[int]:
-        """Where in `text` the whole words of `phrase`, made by `letters`, begin."""
-        return positions(self._letters, b" %b " % phrase)
+class Prose(NamedTuple):
+    text: str
+    found: dict[bytes, list[int]]  # where in `text` each phrase of a vocabulary begins
 
 
-def positions(text: AnyStr, needle: AnyStr) -> list[int]:
-    found: list[int] = []
-    at = -1
-    while len(found) < MAX_OCCURRENCES and (at := text.find(needle, at + 1)) >= 0:
-        found.append(at)
-    return found
+class Vocabulary:
+    """Phrases, as `letters` writes them, to be found as whole words."""
+
+    def __init__(self, phrases: Iterable[bytes]) -> None:
+        self._phrases = sorted(filter(None, phrases))
+        self._automaton = BytesAhoCorasick(
+            [b" %b " % phrase for phrase in self._phrases], implementation=Implementation.DFA
+        )
+
+    def read(self, text: str) -> Prose:
+        found: dict[bytes, list[int]] = {}
+        padded = b" %b " % letters(text)
+        for index, start, _ in self._automaton.find_matches_as_indexes(padded, overlapping=True):
+            starts = found.setdefault(self._phrases[index], [])
+            if len(starts) < MAX_OCCURRENCES:
+                starts.append(start)
+        return Prose(text, found)

@@ -58,19 +58,21 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
     if _NEVER_AFTER.match(after) or _NEVER_BEFORE.search(before, len(before) - 11):
         return False
 
+    if as_spelled and not _NAME_GOES_ON.match(after):
+        if is_technical and not is_letter and _stands_out(before, after):
+            return True
+        if _SKILL_BEFORE.search(before):
+            return True
+    if as_spelled and _SKILL_AFTER.match(after):
+        return True
     following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
     previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
         return text[start].isupper() or not re.match(r" \w", after)
-    if not as_spelled:
-        return False
-    if _SKILL_AFTER.match(after):
-        return True
-    if _NAME_GOES_ON.match(after):
-        return False
-    if _SKILL_BEFORE.search(before):
-        return True
-    stands_out = _MID_SENTENCE.search(before) or before[-1:] + after[:1] == "\n\n"
-    return is_technical and not is_letter and bool(stands_out)
+    return False
+
+
+def _stands_out(before: str, after: str) -> bool:
+    return bool(_MID_SENTENCE.search(before)) or before[-1:] + after[:1] == "\n\n"

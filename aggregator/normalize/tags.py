@@ -4,27 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from pathlib import Path
 
-import msgspec
-
-from aggregator.normalize.names import DATA
-from aggregator.normalize.prose import Prose, letters
+from aggregator.normalize.prose import Prose, Vocabulary, letters
 from aggregator.normalize.skill_context import Word, reads_as_skill
+from aggregator.normalize.tags_file import TagsFile, built_in_tags
 
 MAX_TAGS = 30
 MAX_LABELS = 50
-
-_TAG_NAME = re.compile(r"[^\s\"():,]{1,40}")
-
-
-class TagsFile(msgspec.Struct, forbid_unknown_fields=True):
-    """Each table maps a tag to its spellings. data/tags.toml explains them."""
-
-    levels: dict[str, list[str]] = {}
-    employment: dict[str, list[str]] = {}
-    skills: dict[str, list[str]] = {}
-    ignore: list[str] = []
 
 
 class _Spelling:
@@ -34,8 +20,7 @@ class _Spelling:
         folded = letters(text)
         self.phrase = folded.strip()
         self.offset = len(folded) - len(folded.lstrip())
-        self.words = frozenset(folded.split())
-        is_one_word = len(self.words) == 1 and len(self.phrase) == len(text)
+        is_one_word = b" " not in folded
         self.is_plain = is_one_word and not self.is_ambiguous
 
     @cached_property
@@ -45,20 +30,20 @@ class _Spelling:
         return re.compile(rf"{start}{body}(?![+#])", re.IGNORECASE)
 
     def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
-        if not self.words:  # in another script, so there is no quick way
+        if not self.phrase:  # in another script, so there is no quick way
             yield from (found.span() for found in self.pattern.finditer(prose.text))
             return
-        for at in prose.find(self.phrase):
+        for at in prose.found[self.phrase]:
             if found := self.pattern.match(prose.text, max(0, at - self.offset)):
                 yield found.span()
 
 
-_Index = dict[bytes, list[_Spelling]]  # by their longest word
+_Index = dict[bytes, list[_Spelling]]  # by their phrase
 
 
 class Tagger:
-    def __init__(self, tags_file: Path | None = None) -> None:
-        files = [_read(path) for path in (DATA / "tags.toml", tags_file) if path]
+    def __init__(self, own_tags: TagsFile | None) -> None:
+        files = [file for file in (built_in_tags(), own_tags) if file]
         spellings = [
             _Spelling(tag, text, is_skill=table == "skills")
             for table in ("skills", "levels", "employment")
@@ -74,7 +59,8 @@ class Tagger:
         self._skills = frozenset(spelling.text.lower() for spelling in skills)
         phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
         self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
-        self.vocabulary = frozenset(word for spelling in spellings for word in spelling.words)
+        self._vocabulary = Vocabulary(self._index)
+        self.skill_phrases = frozenset(self._skill_index)
         self._in_label = lru_cache(maxsize=2048)(self._read_label)
 
     def __call__(self, title: str, labels: Iterable[str], description: Prose) -> list[str]:
@@ -90,32 +76,34 @@ class Tagger:
         return self._in_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
 
     def _in_line(self, line: str) -> set[str]:
-        return self._find(Prose(self._ignored.sub(",", line), self.vocabulary), self._index)
+        return self._find(self._vocabulary.read(self._ignored.sub(",", line)), self._index)
 
     def _find(self, prose: Prose, index: _Index) -> set[str]:
         tags: set[str] = set()
         doubtful = []
-        for word in (*prose.words, b""):
-            for spelling in index.get(word, ()):
+        for phrase in (*prose.found, b""):
+            for spelling in index.get(phrase, ()):
                 if spelling.is_plain:
                     tags.add(spelling.tag)
                 elif spelling.is_ambiguous:
                     doubtful.append(spelling)
-                elif spelling.words <= prose.words and any(spelling.spans(prose)):
+                elif any(spelling.spans(prose)):
                     tags.add(spelling.tag)
         is_technical = len(tags & self._skill_tags) >= 2
         for spelling in doubtful:
             if spelling.tag not in tags:
-                words = (Word(prose.text, *span, spelling.text) for span in spelling.spans(prose))
-                if any(reads_as_skill(word, self._skills, is_technical) for word in words):
-                    tags.add(spelling.tag)
+                for start, end in spelling.spans(prose):
+                    word = Word(prose.text, start, end, spelling.text)
+                    if reads_as_skill(word, self._skills, is_technical):
+                        tags.add(spelling.tag)
+                        break
         return tags
 
 
 def _index(spellings: Iterable[_Spelling]) -> _Index:
     index: _Index = defaultdict(list)
     for spelling in spellings:
-        index[max(sorted(spelling.words), key=len, default=b"")].append(spelling)
+        index[spelling.phrase].append(spelling)
     return index
 
 
@@ -126,26 +114,3 @@ def _merged(tables: Iterable[dict[str, list[str]]]) -> dict[str, list[str]]:
         for tag, texts in table.items():
             merged[tag] = merged.get(tag, []) + texts if texts else []
     return merged
-
-
-def _read(path: Path) -> TagsFile:
-    try:
-        file = msgspec.toml.decode(path.read_bytes(), type=TagsFile)
-    except OSError as error:
-        raise ValueError(f"tags_file {path} cannot be read: {error.strerror}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ValueError(
-            f"tags_file {path}: {error}. Its tables are [skills], [levels] and [employment], "
-            'with lines such as: welding = ["welder", "tig"]'
-        ) from error
-    for tag, texts in [*file.levels.items(), *file.employment.items(), *file.skills.items()]:
-        if not _TAG_NAME.fullmatch(tag) or tag != tag.lower() or not tag.isprintable():
-            raise ValueError(
-                f"tags_file {path}: the tag {tag!r} must be one lower-case word of up to "
-                "40 characters, such as machine-learning"
-            )
-        if not all(any(map(str.isalpha, text)) for text in texts):
-            raise ValueError(f"tags_file {path}: each spelling of {tag!r} needs a letter")
-    if not all(map(str.strip, file.ignore)):
-        raise ValueError(f"tags_file {path}: remove the empty phrase from `ignore`")
-    return file

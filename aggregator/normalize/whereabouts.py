@@ -60,8 +60,8 @@ def _title_note(title: str) -> str:
 
 
 def _required_residence(description: Prose) -> tuple[str, ...]:
-    for word in sorted(RESIDENCE_WORDS & description.words):
-        for at in description.find(word):
+    for word in sorted(RESIDENCE_WORDS.intersection(description.found)):
+        for at in description.found[word]:
             if found := _RESIDENCE.search(description.text, max(0, at - 45), at + 110):
                 return areas_in_prose(found[1])
     return ()

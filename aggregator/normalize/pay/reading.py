@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from math import inf
 
 from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.normalize.pay.amounts import RUPEE_WORDS
 from aggregator.normalize.pay.choice import choose_salary
 from aggregator.normalize.pay.figures import Figure, find_figures
-from aggregator.normalize.prose import Prose, positions
+from aggregator.normalize.prose import MAX_OCCURRENCES, Prose
 from sources.posting import Posting, Salary
 
 MAX_SALARY_TEXT = 1000
@@ -75,9 +76,15 @@ def _figures_in(description: Prose) -> Iterator[Figure]:
 
 
 def _signs_of_money(description: Prose) -> list[int]:
-    text = description.text
-    signs = [at for word in MONEY_WORDS & description.words for at in description.find(word)]
+    text, found = description
+    signs = [at for word in MONEY_WORDS.intersection(found) for at in found[word]]
     # Looking for one character is much the quickest search.
     for symbol in [symbol for symbol in _SYMBOLS if symbol[-1] in text]:
-        signs += positions(text, symbol)
+        signs += islice(_positions(text, symbol), MAX_OCCURRENCES)
     return sorted(signs)[:MAX_SIGNS]
+
+
+def _positions(text: str, symbol: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(symbol, at + 1)) >= 0:
+        yield at

@@ -118,3 +118,13 @@ def test_what_short_commands_use_loads_no_sanitiser_or_city_table():
         "assert not {'nh3', 'aggregator.normalize.gazetteer'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_rules_are_not_loaded_until_a_job_needs_them():
+    program = (
+        "import sys; from aggregator.normalize.normalizer import Normalizer; Normalizer();"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "aggregator.normalize.normalizer" in loaded
+    assert not {"nh3", "aggregator.normalize.rules", "aggregator.normalize.tags"} & set(loaded)
