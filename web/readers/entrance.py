@@ -58,12 +58,12 @@ async def log_out(visit: Visit) -> Response:
 
 async def verified_hash(visit: Visit, username: str, user: str, password: str) -> str | None:
     """The account's hash, if `password` is right. A guess is counted before it is checked."""
-    name = username.lower()
-    counts = [(_GUESSES_FROM_ADDRESS, f"{visit.address} {name}"), (_GUESSES, name)]
+    hashed = await accounts.password_hash(visit.store, user)
+    target = hashed or username.lower()  # so that a reset password has a fresh allowance
+    counts = [(_GUESSES_FROM_ADDRESS, f"{visit.address} {target}"), (_GUESSES, target)]
     for limit, who in counts:
         await limit.count(visit.store, who)
     # Usernames are public, so there is no need to take as long over one that doesn't exist.
-    hashed = await accounts.password_hash(visit.store, user)
     if not hashed or not await passwords.is_password(hashed, password):
         return None
     for limit, who in counts:

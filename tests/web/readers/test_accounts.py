@@ -6,7 +6,7 @@ import time
 import lxml.html
 import pytest
 
-from aggregator.readers import logins, passwords
+from aggregator.readers import accounts, logins, passwords
 from tests.support.readers import PASSWORD, texts
 from web.readers.guards import client_address, local_path
 
@@ -143,6 +143,14 @@ async def test_guessing_is_limited_without_locking_out_the_owner(open_site):
     assert (await guesser.enter("/login", "reader", **claimed)).status_code == 429
     answer = await owner.enter("/login", "reader", **{"X-Forwarded-For": "203.0.113.8"})
     assert answer.url.path == "/home"
+
+
+async def test_a_reset_password_works_at_once_after_too_many_guesses(guest, store):
+    forgetful = await guest("reader")
+    answers = [await forgetful.enter("/login", "reader", "was it this") for _ in range(11)]
+    assert answers[-1].status_code == 429
+    await accounts.set_password(store, "1", await passwords.hash_password("a new one"))
+    assert (await forgetful.enter("/login", "reader", "a new one")).url.path == "/home"
 
 
 async def test_sign_ups_and_posts_are_limited(open_site, redis):
