@@ -4,7 +4,7 @@ from aggregator.readers import lua
 from aggregator.readers.errors import ACCOUNT_GONE, Refused
 from aggregator.readers.keys import ReaderKey
 from aggregator.readers.settings import ReaderSettings
-from aggregator.readers.text import plain
+from aggregator.readers.text import is_blank, plain
 from aggregator.store.client import Store
 from aggregator.store.jobs import open_jobs
 
@@ -19,7 +19,7 @@ _REFUSALS = {
 
 def checked_body(typed: str) -> str:
     body = plain(typed)
-    if not body:
+    if is_blank(body):
         raise Refused("A post can't be empty. Write something first.")
     if len(body) > LONGEST:
         raise Refused(f"That is too long: {len(body):,} characters, and the limit is {LONGEST}.")

@@ -48,7 +48,8 @@ async def test_a_bad_search_or_oneself_cannot_be_followed(guest):
 
 async def test_a_bad_post_is_explained_and_kept(guest, redis):
     reader = await guest("reader")
-    for typed, cause in (("", "empty"), (" \u202e ", "empty"), (MARKUP * 100, "too long")):
+    blanks = ["", " \u202e ", "\u200b \ufeff", "\u3164"]
+    for typed, cause in [*((blank, "empty") for blank in blanks), (MARKUP * 100, "too long")]:
         answer = await reader.say(typed)
         assert answer.status_code == 400 and cause in texts(answer, ".composer .mistake")[0]
         assert texts(answer, "textarea") == [typed]
