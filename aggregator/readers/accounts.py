@@ -50,7 +50,7 @@ async def unban(store: Store, user: str) -> None:
 
 async def delete_account(store: Store, user: str) -> None:
     """The account goes in the first step. If the rest is cut short, the worker finishes it."""
-    while not await store.run(lua.ERASE, user=user):
+    while not await store.run(lua.ERASE, user=user, home_length=lua.HOME_LENGTH):
         pass
 
 

@@ -46,12 +46,21 @@ local function merged_topics(user)
   return topics
 end
 
+-- A banned author's list would be searched to its end, for nothing.
+local function without_banned(topics)
+  local kept = {}
+  for _, topic in ipairs(topics) do
+    if not is_reader(topic) or is_active(topic) then table.insert(kept, topic) end
+  end
+  return kept
+end
+
 local items
 if home then
   local pushed = from_list(key.home .. home)
   -- Past the end of the capped list, the timeline goes on in the topics' own lists.
   local topics = #pushed == count and merged_topics(home) or followed_topics(home)
-  items = merge(own_lists(topics), before, count, wanted, pushed)
+  items = merge(own_lists(without_banned(topics)), before, count, wanted, pushed)
 elseif args.author or args.job then
   local set = args.author and key.items .. args.author or key.notes .. args.job
   items = merge({set}, before, count, wanted, {})

@@ -162,12 +162,24 @@ async def test_the_worker_finishes_a_deletion_that_was_cut_short(store, redis):
     await follows.follow_topic(store, SETTINGS, author, Topic.search("role"), NOW)
     for _ in range(120):
         await post(store, author, ReaderSettings(fan_out_limit=0), job=job.ref)
-    assert not await store.run(lua.ERASE, user=author)
+    await follows.unfollow(store, fans[1], author)
+    await follows.follow_reader(store, fans[1], author, NOW)  # which fills in the posts' ids
+    assert not await store.run(lua.ERASE, user=author, home_length=lua.HOME_LENGTH)
     assert await timeline(store, home=fans[-1]) == await timeline(store) == []
     await worker.drain(store, SETTINGS)
     for pattern in ("post*", "follow*", "timeline", "readers:*:*", "readers:[tsml]*"):
         assert redis.keys(pattern) == []
     assert await accounts.create_account(store, "READER0", "hash", NOW) != author
+
+
+async def test_a_banned_author_s_posts_do_not_slow_their_followers_pages(store, redis):
+    author, [fan] = await author_with_followers(store, 1)
+    for _ in range(200):
+        await post(store, author, ReaderSettings(fan_out_limit=0))
+    await accounts.ban(store, author)
+    redis.config_resetstat()
+    assert await timeline(store, home=fan) == []
+    assert redis.info("stats")["total_commands_processed"] < 50
 
 
 async def test_the_worker_carries_on_after_the_store_is_emptied(store, redis):
