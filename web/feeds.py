@@ -74,7 +74,7 @@ class Feed:
             + _element("job:location", job.location)
             + _element("job:salary", format_salary(job.salary) if job.salary else "")
             + "".join(_element("category", tag) for tag in job.tags)
-            + _element("description", self._content(job))
+            + _element("description", content(job, self._service_of))
             + "</item>\n"
         )
 
@@ -83,7 +83,7 @@ class Feed:
             "id": _feed_id(job),
             "url": self._link(job),
             "title": display.headline(job),
-            "content_html": self._content(job),
+            "content_html": content(job, self._service_of),
             "date_published": display.iso(job.created_at),
             "authors": [{"name": job.company}] if job.company else [],
             "tags": job.tags,
@@ -92,13 +92,15 @@ class Feed:
     def _link(self, job: Job) -> str:
         return job.url if display.web_url(job.url) == job.url else self._links.job(job.ref)
 
-    def _content(self, job: Job) -> str:
-        pay = f"<p><b>{escape(format_salary(job.salary))}</b></p>" if job.salary else ""
-        sources = ", ".join(
-            f"<a href={quoteattr(url)}>{escape(label)}</a>"
-            for label, url in display.credits(job, self._service_of)
-        )
-        return f"{pay}{display.description(job)}<p>Via {sources}</p>"
+
+def content(job: Job, service_of: display.ServiceOf) -> str:
+    """The HTML of a job's entry in a feed."""
+    pay = f"<p><b>{escape(format_salary(job.salary))}</b></p>" if job.salary else ""
+    sources = ", ".join(
+        f"<a href={quoteattr(url)}>{escape(label)}</a>"
+        for label, url in display.credits(job, service_of)
+    )
+    return f"{pay}{display.description(job)}<p>Via {sources}</p>"
 
 
 def sitemap(pages: Iterable[str]) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from aggregator.normalize.salary import format_salary
-from web import display
+from web import display, feeds
 from web.errors import SiteError
 from web.links import Links
 from web.search.facets import WORKPLACES
@@ -64,6 +64,7 @@ def make_templates(
         day_name=display.day_name,
         description=display.description,
         excerpt=display.excerpt,
+        feed_content=partial(feeds.content, service_of=service_of),
         headline=display.headline,
         iso=display.iso,
         local_day=display.local_day,

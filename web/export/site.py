@@ -34,6 +34,7 @@ class _Export:
             ExportLinks(settings.base_url.rstrip("/") + "/") if settings.base_url else None
         )
         self._static = static_files(settings)
+        self._static.pop("readers.css", None)  # an export has no accounts
         self._templates = make_templates(settings, backend.service_of, self._links, self._static)
 
     async def write(self) -> int:
