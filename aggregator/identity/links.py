@@ -29,6 +29,7 @@ _CAREERS_WORD = re.compile(
     r"|board|feed|rss|karriere|stellen(?:angebote)?|carrieres?|recrutement|recruit(?:ment|ing)?"
 )
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"[/=_-][0-9]+(?:[/?&_-]|$)")  # the usual case, which needs no words
 
 
 class Reach(IntEnum):
@@ -48,9 +49,13 @@ class Link(NamedTuple):
     def reach(self, company: str) -> Reach:
         if self.is_posting_id:
             return Reach.POSTING
+        if self.page.count("/") < 2 and is_hiring_system(self.site):
+            return Reach.CAREERS_PAGE
+        if _NUMBER.search(self.page):
+            return Reach.NUMBERED_PAGE
         telling = [word for word in words(self.page) if not _CAREERS_WORD.fullmatch(word)]
         telling = [word for word in telling if word not in company or word.isdigit()]
-        if not telling or (is_hiring_system(self.site) and self.page.count("/") < 2):
+        if not telling:
             return Reach.CAREERS_PAGE
         return Reach.NUMBERED_PAGE if _DIGIT.search("".join(telling)) else Reach.NAMED_PAGE
 
@@ -65,9 +70,8 @@ def read_link(url: str) -> Link:
     if found := posting_id(host, path, query):
         return Link(found.system, f":{found.id}", is_posting_id=True)
     page = unquote(path).rstrip("/")
-    pairs = [unquote(pair) for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair)]
-    if pairs:
-        page += "?" + "&".join(sorted(pairs))
+    if query and (pairs := [p for p in query.split("&") if p and not _TRACKING.fullmatch(p)]):
+        page += "?" + "&".join(sorted(map(unquote, pairs)))
     # Single-page sites name the job after the "#".
     return Link(host, page if fragment.lower() in _ANCHORS else f"{page}#{fragment}")
 
@@ -80,6 +84,7 @@ def canonical_link(url: str) -> str:
 
 def shared_links(postings: Iterable[Posting]) -> set[str]:
     """The urls, as given, that lead to the same page as another posting's."""
-    links = [(posting.url, canonical_link(posting.url)) for posting in postings]
-    counts = Counter(link for _, link in links)
-    return {url for url, link in links if counts[link] > 1}
+    urls = [posting.url for posting in postings]
+    links = list(map(canonical_link, urls))
+    counts = Counter(links)
+    return {url for url, link in zip(urls, links, strict=True) if counts[link] > 1}

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from aggregator.query.words import spaced, words
+from aggregator.query.words import words
 
 _LEGAL_FORM = re.compile(
     r"(?: (?:inc|incorporated|corp|corporation|co|company|com|llc|l l c|llp|lp|pbc|ltd|ltda|limited"
@@ -17,9 +17,11 @@ _ANONYMOUS = re.compile(
 _GENDERS = re.compile(
     r"\b[mwfhdx](?: ?[/|] ?(?:[mwfhdx]|div|divers)\b){1,3}|\ball genders?\b|\(gn\)", re.I
 )
+_MAY_NAME_GENDERS = re.compile(r"/|\||gender|\(gn")  # much quicker to rule out
 _BREAK = re.compile(r"[,:;|()\[\]–—]| -|- ")
 _COMPOUND = re.compile(r"\b(full|front|back) +(stack|end)\b")
 _SPELLED_OUT = {"sr": "senior", "snr": "senior", "jr": "junior", "mgr": "manager", "and": ""}
+_RESPELLED = frozenset([*_SPELLED_OUT, "stack", "end"])
 
 
 @lru_cache(maxsize=4096)
@@ -38,9 +40,15 @@ def known_company(name: str) -> str:
 
 def title_parts(title: str) -> list[list[str]]:
     """The words of each stretch between commas, dashes and brackets."""
+    if _MAY_NAME_GENDERS.search(title.lower()):
+        title = _GENDERS.sub(",", title)
     parts = []
-    for stretch in _BREAK.split(_GENDERS.sub(",", title)):
-        found = _COMPOUND.sub(r"\1\2", spaced(stretch)).split()
-        if part := [spelled for word in found if (spelled := _SPELLED_OUT.get(word, word))]:
+    for stretch in _BREAK.split(title):
+        is_plain = stretch.isascii() and stretch.replace(" ", "").isalnum()
+        part = stretch.lower().split() if is_plain else words(stretch)
+        if not _RESPELLED.isdisjoint(part):
+            part = _COMPOUND.sub(r"\1\2", " ".join(part)).split()
+            part = [spelled for word in part if (spelled := _SPELLED_OUT.get(word, word))]
+        if part:
             parts.append(part)
     return parts

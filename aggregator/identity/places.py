@@ -21,7 +21,7 @@ _FILLER = frozenset(
     county office offices hq headquarters location locations multiple various several other more
     all any flexible fully full 100 first friendly optional tbd unknown none not specified
     job jobs position role work time timezone timezones zone zones hours
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
@@ -37,13 +37,17 @@ def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts
     location = location[:_LONGEST_READ]
     place = read_place(location)
     countries = sorted({*filter(None, map(country_named, stated_countries))} or place.countries)
+    if len(place.cities) > 1:
+        return Whereabouts(
+            place.cities[:MOST_SPOTS], tuple(countries[:MOST_SPOTS]), (), frozenset()
+        )
     names = list(_names(location, place))
     strangers = [name[:_LONGEST_NAME] for name in names if name][:MOST_SPOTS]
     # In "Tinyville, New York" the job is in a town too small for the gazetteer.
     town = [name for name in takewhile(bool, names) if not name.isdigit()]
 
-    if place.cities and not (town and len(place.cities) == 1):
-        spots = place.cities[:MOST_SPOTS]
+    if place.cities and not town:
+        spots = place.cities
     elif town := town or [name for name in strangers if not name.isdigit()]:
         spots = (" ".join([*place.regions, *town])[:_LONGEST_NAME],)
     else:
@@ -51,7 +55,7 @@ def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts
         area += [f"-{name}" for name in place.excluded]
         spots = (" ".join(area),) if area else (WORLDWIDE,) if place.workplace == "remote" else ()
 
-    if len(spots) != 1:
+    if not spots:
         return Whereabouts(spots, tuple(countries[:MOST_SPOTS]), (), frozenset())
     details = (*place.states[:MOST_SPOTS], *(name for name in strangers if name not in town))
     repeats = frozenset(words(" ".join([location, *place.cities]))) - _FILLER

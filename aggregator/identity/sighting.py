@@ -2,6 +2,7 @@
 
 from binascii import b2a_base64
 from hashlib import blake2b
+from itertools import chain
 
 from msgspec import Struct
 
@@ -49,7 +50,7 @@ def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) 
     company = known_company(posting.company)
     where = whereabouts(posting.location, posting.countries)
     parts, workplace = _role(posting.title, where)
-    role = " ".join(sorted(word for part in parts for word in part))
+    role = " ".join(sorted(chain.from_iterable(parts)))
 
     # The spot is part of the mark, so that one title in 500 cities crowds no mark.
     spots = where.spots if company and role else ()

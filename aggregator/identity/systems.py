@@ -1,6 +1,7 @@
 """Where hiring systems put a posting's id in its address."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -15,7 +16,7 @@ _WORKDAY = (
 # Domain -> system, and a pattern for "host/path?query" in lower case. It has a `tenant` group
 # where ids are unique only within one employer.
 _BY_DOMAIN = {
-    domain: (system, re.compile(pattern))
+    domain: (system, pattern)
     for system, domains, pattern in (
         ("greenhouse", "greenhouse.io", r".*?(?:/jobs/|/job_app\?(?:.*&)?token=)(?P<id>\d+)\b"),
         ("lever", "lever.co", rf"[^?]*/(?P<id>{_UUID})"),
@@ -50,10 +51,12 @@ class PostingId(NamedTuple):
 
 
 def posting_id(host: str, path: str, query: str) -> PostingId | None:
+    system, pattern = _system_at(host)
+    if not (pattern or query):
+        return None
     address = f"{host}{path}?{query}".lower()
     if query and (embedded := _EMBEDDED.search(address)) and embedded.lastgroup:
         return PostingId(embedded.lastgroup, embedded[embedded.lastgroup])
-    system, pattern = _BY_DOMAIN.get(_domain(host), ("", None))
     if not pattern or not (found := pattern.match(address)):
         return None
     tenant = found.groupdict().get("tenant")
@@ -61,8 +64,10 @@ def posting_id(host: str, path: str, query: str) -> PostingId | None:
 
 
 def is_hiring_system(host: str) -> bool:
-    return _domain(host) in _BY_DOMAIN
+    return bool(_system_at(host)[0])
 
 
-def _domain(host: str) -> str:
-    return ".".join(host.rsplit(".", 2)[-2:])
+@lru_cache(maxsize=256)
+def _system_at(host: str) -> tuple[str, re.Pattern[str] | None]:
+    system, pattern = _BY_DOMAIN.get(".".join(host.rsplit(".", 2)[-2:]), ("", ""))
+    return system, re.compile(pattern) if pattern else None
