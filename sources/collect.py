@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Container
-from hashlib import sha256
 from typing import TypeVar
+
+from xxhash import xxh3_128_hexdigest
 
 from sources.adapter import Document
 from sources.harvest import Harvest
@@ -69,7 +70,7 @@ async def read_listing(
     fresh = Validators(
         response.headers.get("etag", ""),
         response.headers.get("last-modified", ""),
-        _digest(response.body),
+        xxh3_128_hexdigest(response.body),
         moved_to,
     )
     if fresh.digest == validators.digest:
@@ -87,7 +88,9 @@ async def read_listing(
         fresh = Validators(moved_to=moved_to)
     elif walk.saw_index or (len(walk.digests) > 1 and source.service.lists_all):
         # The first response says nothing of the others, so only all of them can be unchanged.
-        fresh = Validators(digest=_digest(" ".join(walk.digests).encode()), moved_to=moved_to)
+        fresh = Validators(
+            digest=xxh3_128_hexdigest(" ".join(walk.digests).encode()), moved_to=moved_to
+        )
         if fresh.digest == validators.digest:
             return Listing(unchanged=True, validators=fresh)
     return Listing(
@@ -168,7 +171,7 @@ class _Walk:
             self.saw_index = True
             return page.see
         following = self.harvest.take(page, document)
-        self.digests.append(_digest(document.body))
+        self.digests.append(xxh3_128_hexdigest(document.body))
         return following
 
 
@@ -185,7 +188,3 @@ async def _parse(document: Document, work: Callable[[], T]) -> T:
 def _conditions(validators: Validators) -> dict[str, str]:
     headers = {"If-None-Match": validators.etag, "If-Modified-Since": validators.last_modified}
     return {name: value for name, value in headers.items() if value}
-
-
-def _digest(body: bytes) -> str:
-    return sha256(body).hexdigest()[:32]
