@@ -26,9 +26,8 @@ _UNSEEN = re.compile(
 )
 _WEB_LINK = re.compile(r"https?://[^/?#\\\s\[\]@:%<>\"]+(?::[0-9]{0,5})?(?:[/?#]|$)", re.IGNORECASE)
 _IPV6_LINK = re.compile(r"https?://\[[0-9a-f:]+\](?::[0-9]{1,5})?(?:[/?#]|$)", re.IGNORECASE)
-_UNSAFE_IN_LINK = re.compile(r'[ <>"]')
+_UNSAFE_IN_LINK = {ord(character): quote(character) for character in ' <>"'}
 _ESCAPED_TAG = re.compile(r"&lt;(?:/[a-z][a-z0-9]*|br ?/?)&gt;", re.IGNORECASE)
-_BROKEN_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
 def one_line(text: str, limit: int) -> str:
@@ -37,6 +36,8 @@ def one_line(text: str, limit: int) -> str:
     text = decode_entities(text[: 8 * limit])
     if not text.isprintable():
         text = _UNSEEN.sub("", text)
+    elif "  " not in text:
+        return text.strip()[:limit].rstrip()
     return " ".join(text.split())[:limit].rstrip()
 
 
@@ -54,23 +55,23 @@ def clean_link(link: str, base: str) -> str:
     if link and "://" not in link:
         is_bare_host = link.startswith("www.")
         link = f"https://{link}" if is_bare_host else resolve(without_secrets(base), link)
-    link = _UNSAFE_IN_LINK.sub(lambda unsafe: quote(unsafe[0]), link.replace("&amp;", "&"))
+    link = link.replace("&amp;", "&")
+    if " " in link or "<" in link or ">" in link or '"' in link:
+        link = link.translate(_UNSAFE_IN_LINK)
     is_usable = len(link) <= MAX_URL and (_WEB_LINK.match(link) or _IPV6_LINK.match(link))
     return link if is_usable else ""
 
 
 def clean_description(html: str) -> str:
-    html = html[:MAX_DESCRIPTION]
+    html = html[:MAX_DESCRIPTION].replace("\0", "")
     if "<" not in html and _ESCAPED_TAG.search(html):
         html = unescape_markup(html)
-    return html if _is_storable(html) else _BROKEN_CHARACTER.sub("", html)
-
-
-def _is_storable(text: str) -> bool:
-    try:
-        return b"\0" not in text.encode()
-    except UnicodeEncodeError:
-        return False
+    if not html.isascii():
+        try:
+            html.encode("utf-16")  # the quickest way to find half a surrogate pair
+        except UnicodeEncodeError:
+            return html.encode(errors="ignore").decode()
+    return html
 
 
 def split_title(posting: Posting, pattern: re.Pattern[str]) -> None:
@@ -90,7 +91,8 @@ def screen(posting: Posting, base: str, default_company: str) -> bool:
     posting.title = one_line(posting.title, MAX_TITLE)
     posting.url = clean_link(posting.url, base)
     posting.company = one_line(posting.company, MAX_NAME) or one_line(default_company, MAX_NAME)
-    posting.title = posting.title.removesuffix(f" @{posting.company}")
+    if "@" in posting.title:
+        posting.title = posting.title.removesuffix(f" @{posting.company}")
     posting.location = one_line(posting.location, MAX_LOCATION)
     posting.description = clean_description(posting.description)
     posting.salary_text = one_line(posting.salary_text, MAX_TITLE)

@@ -18,13 +18,27 @@ _ZONES |= {"CET": "+0100", "CEST": "+0200", "EET": "+0200", "EEST": "+0300", "MS
 _ZONES |= {"SGT": "+0800", "JST": "+0900", "KST": "+0900", "AEST": "+1000", "AEDT": "+1100"}
 _OFFSET = re.compile(r" (?:GMT|UTC)?([+-][0-9]{2}):?([0-9]{2})$")
 
+_MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
+# Read in a third of the time that the email parser takes.
+_USUAL_IN_RSS = re.compile(
+    rf"\w{{3}}, (\d\d) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d:\d\d:\d\d) (?:([+-]\d{{4}})|GMT|Z)",
+    re.ASCII,
+)
+
 
 def read_time(text: str) -> int | None:
     """Epoch seconds, or None. A time with no zone is UTC; 01/02/2026 is not guessed at."""
     if not 0 < len(text) <= 64:
         return None
     try:
-        seconds = _epoch(text) if _EPOCH.fullmatch(text) else _calendar(text)
+        if usual := _USUAL_IN_RSS.fullmatch(text):
+            day, month, year, time, offset = usual.groups("Z")
+            seconds = datetime.fromisoformat(
+                f"{year}-{_MONTHS[month]}-{day}T{time}{offset}"
+            ).timestamp()
+        else:
+            seconds = _epoch(text) if _EPOCH.fullmatch(text) else _calendar(text)
     except (ValueError, OverflowError, IndexError):
         return None
     return int(seconds) if _EARLIEST <= seconds < _LATEST else None

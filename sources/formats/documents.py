@@ -78,8 +78,12 @@ def read_xml(body: bytes) -> "Element":
 
 
 def local_name(element: "Element") -> str:
-    """Also of an element whose prefix was never declared."""
-    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
+    return local_part(str(element.tag))
+
+
+def local_part(tag: str) -> str:
+    """Also of a tag whose prefix was never declared."""
+    return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def element_value(element: "Element") -> Any:

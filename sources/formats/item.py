@@ -18,10 +18,13 @@ class Item:
 
     def __getitem__(self, path: str) -> str:
         """The text at a path."""
-        return _text(self.get(path))
+        value = self.get(path)
+        return value.strip() if type(value) is str else _text(value)
 
     def get(self, path: str) -> Any:
         value = self.value
+        if "." not in path:
+            return value.get(path) if isinstance(value, dict) else None
         for key in path.split("."):
             if not isinstance(value, dict):
                 return None
@@ -30,9 +33,10 @@ class Item:
 
     def first(self, *keys: str) -> str:
         """The first text under any of these keys."""
-        if isinstance(self.value, dict):
+        values = self.value
+        if isinstance(values, dict):
             for key in keys:
-                if key in self.value and (text := _text(self.value[key])):
+                if key in values and (text := _text(values[key])):
                     return text
         return ""
 
@@ -53,7 +57,10 @@ class Item:
         return read_deadline(self[path])
 
     def texts(self, path: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(_text, _as_list(self.get(path)))))
+        value = self.get(path)
+        if isinstance(value, list):
+            return tuple(filter(None, map(_text, value))) if value else ()
+        return (text,) if (text := _text(value)) else ()
 
     def words(self, path: str) -> tuple[str, ...]:
         """A list, or one text with commas in it."""
@@ -61,7 +68,10 @@ class Item:
         return tuple(value.split(",")) if isinstance(value, str) else self.texts(path)
 
     def each(self, path: str) -> list["Item"]:
-        return [Item(value) for value in _as_list(self.get(path))]
+        value = self.get(path)
+        if isinstance(value, list):
+            return list(map(Item, value))
+        return [] if value is None else [Item(value)]
 
     def plus(self, extra: Mapping[str, Any]) -> "Item":
         return Item({**self.value, **extra}) if isinstance(self.value, dict) else self
@@ -75,15 +85,11 @@ class Item:
         return [Item(entry) for entry in value]
 
 
-def _as_list(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    return [] if value is None else [value]
-
-
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value.strip()
+    if value is None:
+        return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value) if isinstance(value, int | float) else ""
+    return str(value) if isinstance(value, (int, float)) else ""

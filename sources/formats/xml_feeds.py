@@ -1,6 +1,7 @@
 """RSS 0.9 to 2 and Atom, from a parsed tree."""
 
 from copy import deepcopy
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -9,7 +10,7 @@ from lxml.etree import _Element as Element
 
 from sources.adapter import Document, Page
 from sources.addresses import resolve
-from sources.formats.documents import element_value, local_name, unreadable
+from sources.formats.documents import element_value, local_name, local_part, unreadable
 from sources.formats.item import Item
 from sources.formats.markup import without_tags
 from sources.formats.values import text_as_html
@@ -18,6 +19,7 @@ from sources.listing import SourceError
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 _MEDIA = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/")  # reuse the usual names
 _BODIES = ("encoded", "content", "description", "summary")  # the fullest first
+_SPECIAL = frozenset(["", "title", "link", "location", "category", "subject", *_BODIES])
 _DATES = ("pubDate", "pubdate", "published", "date", "issued", "updated", "modified")
 
 
@@ -34,25 +36,24 @@ def read_xml_feed(root: Element, document: Document) -> Page:
 
 
 def _item(entry: Element, channel: str, is_atom: bool) -> Item:
+    categories: list[str | None] = []
+    places: list[str] = []
     values: dict[str, Any] = {}
-    categories = []
-    places = []
     for child in entry:
-        name = local_name(child)
-        if name in ("category", "subject"):
-            categories.append(child.text or child.get("label") or child.get("term"))
+        name = _name(child.tag)
+        if name not in _SPECIAL:
+            if not values.get(name):
+                values[name] = element_value(child) if len(child) else child.text
         elif name == "location":
-            places.append(", ".join(filter(None, map(str.strip, child.itertext()))))
-        elif values.get(name) or str(child.tag).startswith(_MEDIA):
-            continue
+            places.append(_place(child))
+        elif name in ("category", "subject"):
+            categories.append(child.text or child.get("label") or child.get("term"))
         elif name in _BODIES:
-            values[name] = _html(child, is_atom)
+            values[name] = values.get(name) or _html(child, is_atom)
         elif name == "title":
-            values[name] = _title(child)
+            values[name] = values.get(name) or _title(child)
         elif name == "link":
-            values[name] = _link(child)
-        else:
-            values[name] = element_value(child)
+            values[name] = values.get(name) or _link(child)
     item = Item(values)
     values["guid"] = item.first("guid", "id") or entry.get(_RDF_ABOUT, "")
     values["description"] = item.first(*_BODIES)
@@ -61,6 +62,17 @@ def _item(entry: Element, channel: str, is_atom: bool) -> Item:
     values["location"] = places
     values["channel"] = channel
     return item
+
+
+@lru_cache(maxsize=256)
+def _name(tag: str) -> str:
+    return "" if tag.startswith(_MEDIA) else local_part(tag)
+
+
+def _place(element: Element) -> str:
+    if not len(element):
+        return element.text or ""
+    return ", ".join(filter(None, map(str.strip, element.itertext())))
 
 
 def _link(element: Element) -> str:

@@ -2,6 +2,8 @@ import base64
 import copy
 import subprocess
 import sys
+from datetime import datetime, timedelta, timezone
+from email.utils import format_datetime, formatdate
 
 import pytest
 from hypothesis import given
@@ -179,6 +181,13 @@ def test_what_is_no_date_is_not_guessed(text):
 @given(st.text("0123456789 -:+,./TZJanuUC", max_size=30))
 def test_any_text_is_a_plausible_time_or_none(text):
     assert 0 < (read_time(text) or 1) < 1e11
+
+
+@given(st.integers(10**9, 4 * 10**9), st.integers(-720, 840))
+def test_the_dates_of_rss_in_any_zone(seconds, minutes):
+    moment = datetime.fromtimestamp(seconds, timezone(timedelta(minutes=minutes)))
+    assert read_time(format_datetime(moment)) == seconds
+    assert read_time(formatdate(seconds, usegmt=True)) == seconds
 
 
 def test_a_closing_date_lasts_all_day():
