@@ -86,6 +86,13 @@ async def test_only_its_author_can_delete_a_post(guest):
     assert await other.sees("/timeline") == await author.sees() == []
 
 
+async def test_deleting_a_post_among_a_job_s_posts_stays_there(guest):
+    author = await guest("author")
+    await author.submit("/jobs/acme/1", "/home", body="Ask me")
+    answer = await author.submit("/timeline?job=acme:1", "/delete")
+    assert answer.url.raw_path == b"/timeline?job=acme:1"
+
+
 async def test_older_pages_follow_on(guest):
     reader = await guest("reader")
     action, fields = await reader.form("/home", "/home")
