@@ -6,7 +6,7 @@ from starlette.responses import Response
 from aggregator.readers import follows
 from aggregator.readers.keys import ReaderKey
 from aggregator.readers.limits import Limit
-from aggregator.readers.members import Member, find_id, find_member, newest_members
+from aggregator.readers.members import Member, find_member, newest_members
 from aggregator.readers.timelines import fan_out, read_timeline
 from aggregator.readers.topics import Topic
 from sources.durations import HOUR
@@ -48,11 +48,9 @@ async def follow_reader(visit: Visit) -> Response:
 
 
 async def unfollow_reader(visit: Visit) -> Response:
-    name = visit.request.path_params["name"]
-    if not (author := await find_id(visit.store, name)):
-        raise HTTPException(404)
-    await follows.unfollow(visit.store, visit.me.id, author)
-    return visit.redirect(f"/u/{name}")
+    member = await _member(visit)
+    await follows.unfollow(visit.store, visit.me.id, member.id)
+    return visit.redirect(f"/u/{member.username}")
 
 
 async def follow_search(visit: Visit) -> Response:

@@ -24,11 +24,7 @@
 <link href="{{ item.url|web_url }}"/>
 <published>{{ item.created_at|iso }}</published>
 <updated>{{ item.created_at|iso }}</updated>
-<content type="html">{% filter forceescape %}
-{% if item.salary %}<p><b>{{ item.salary|pay }}</b></p>{% endif %}
-{{ item|description }}
-<p>Via {% for label, url in item|credits %}<a href="{{ url }}">{{ label }}</a>{{ ", " if not loop.last }}{% endfor %}</p>
-{% endfilter %}</content>
+<content type="html">{{ item|feed_content }}</content>
 {% endif %}
 </entry>
 {% endfor %}
