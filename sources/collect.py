@@ -10,7 +10,7 @@ from xxhash import xxh3_128_hexdigest
 from sources.adapter import Document
 from sources.harvest import Harvest
 from sources.http import Client, Response, Rules, StatusError
-from sources.listing import Listing, SourceError, Validators
+from sources.listing import Listing, SourceError, TooLongError, Validators
 from sources.posting import Posting
 from sources.screening import screen
 from sources.settings import Source
@@ -149,8 +149,10 @@ class _Walk:
         try:
             while following:
                 if self._bytes > MAX_FETCH_BYTES or self._seconds > MAX_FETCH_SECONDS:
-                    raise SourceError("the pages so far are too large or too slow to go on")
+                    raise TooLongError("the pages so far are too large or too slow to go on")
                 following = await self._take(await self._client.get(following, self._rules))
+        except TooLongError:
+            raise
         except SourceError as error:
             is_missing = isinstance(error, StatusError) and error.status == 404
             if not (is_missing and self.harvest.ends_at_missing_page()):

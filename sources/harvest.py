@@ -6,14 +6,13 @@ from collections.abc import Container
 from sources.adapter import Document, Page, Paging
 from sources.addresses import parameter, resolve, with_parameter
 from sources.formats.values import places
-from sources.listing import SourceError
+from sources.listing import TooLongError, refuse_too_many_jobs
 from sources.posting import Posting
 from sources.screening import MAX_LOCATION, screen, split_title
 from sources.settings import Source
 
 WINDOW_PAGES = 5  # of a source that shows only its newest jobs
 MAX_PAGES = 500
-MAX_ITEMS = 100_000
 
 REPEATED = "the pages repeat before the end of the list"
 
@@ -34,8 +33,7 @@ class Harvest:
 
     def take(self, page: Page, document: Document) -> str:
         """Add a page. Returns the address of the next, or "" after the last."""
-        if self._items + len(page.items) > MAX_ITEMS:
-            raise SourceError(f"the source lists more than {MAX_ITEMS:,} jobs")
+        refuse_too_many_jobs(self._items + len(page.items))
         ids_before, skipped_before = self._distinct_ids(), self.skipped
         last_id = self._read(page, document)
         is_repeat = self._pages > 0 and bool(last_id) and self._distinct_ids() == ids_before
@@ -55,7 +53,7 @@ class Harvest:
         if not self._lists_all and (self._pages >= WINDOW_PAGES or last_id in self._known):
             return ""
         if self._pages >= MAX_PAGES:
-            return self._end(f"there are more than {MAX_PAGES} pages")
+            raise TooLongError(f"there are more than {MAX_PAGES} pages")
         return following
 
     def _end(self, shortfall: str) -> str:

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from sources.posting import Posting
 
+MAX_JOBS = 100_000  # on all pages together
+
 
 class Validators(Struct, frozen=True, omit_defaults=True):
     """What lets the next fetch find out cheaply that nothing has changed."""
@@ -33,3 +35,12 @@ class SourceError(Exception):
         super().__init__(message)
         self.retry_after = retry_after
         self.offline = offline  # we never reached the network, so it says nothing of the source
+
+
+class TooLongError(SourceError):
+    """A list that may never end. Unlike one with a page missing, none of it is kept."""
+
+
+def refuse_too_many_jobs(count: int) -> None:
+    if count > MAX_JOBS:
+        raise TooLongError(f"the source lists more than {MAX_JOBS:,} jobs")

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from sources.adapter import Adapter, Document, Page
-from sources.formats.documents import element_value, local_name, read_xml, unreadable
+from sources.formats.documents import element_value, job_elements, local_name, read_xml, unreadable
 from sources.formats.item import Item
 from sources.formats.values import places, salary, section
 from sources.listing import SourceError
@@ -15,7 +15,7 @@ def page(document: Document) -> Page:
     root = read_xml(document.body)
     if local_name(root) != "workzag-jobs":
         raise SourceError(unreadable(document.body, "a Personio feed"))
-    return Page([Item(element_value(position)) for position in root.iterchildren("{*}position")])
+    return Page([Item(element_value(position)) for position in job_elements(root, "position")])
 
 
 def posting(item: Item, document: Document) -> Posting:

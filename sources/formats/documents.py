@@ -2,10 +2,11 @@
 
 import json
 import re
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from sources.formats.item import Item
-from sources.listing import SourceError
+from sources.listing import MAX_JOBS, SourceError, refuse_too_many_jobs
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -75,6 +76,14 @@ def read_xml(body: bytes) -> "Element":
         if "Excessive depth" in str(error):
             raise SourceError("the reply is nested too deeply") from None
         raise MalformedXmlError(unreadable(body, "valid XML")) from None
+
+
+def job_elements(parent: "Element", *names: str) -> list["Element"]:
+    """The children with these local names, counted before any is read."""
+    children = parent.iterchildren(*(f"{{*}}{name}" for name in names))
+    elements = list(islice(children, MAX_JOBS + 1))
+    refuse_too_many_jobs(len(elements))
+    return elements
 
 
 def local_name(element: "Element") -> str:

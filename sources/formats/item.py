@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sources.formats.dates import read_deadline, read_time
-from sources.listing import SourceError
+from sources.listing import SourceError, refuse_too_many_jobs
 
 
 class Item:
@@ -82,6 +82,7 @@ class Item:
         if not isinstance(value, list):
             where = f' under "{path}"' if path else ""
             raise SourceError(f"the reply has no list of jobs{where}; check the type and address")
+        refuse_too_many_jobs(len(value))
         return [Item(entry) for entry in value]
 
 

@@ -10,7 +10,13 @@ from lxml.etree import _Element as Element
 
 from sources.adapter import Document, Page
 from sources.addresses import resolve
-from sources.formats.documents import element_value, local_name, local_part, unreadable
+from sources.formats.documents import (
+    element_value,
+    job_elements,
+    local_name,
+    local_part,
+    unreadable,
+)
 from sources.formats.item import Item
 from sources.formats.markup import without_tags
 from sources.formats.values import text_as_html
@@ -29,7 +35,7 @@ def read_xml_feed(root: Element, document: Document) -> Page:
     if channel is None:
         raise SourceError(unreadable(document.body, "an RSS, Atom or JSON feed"))
     title = channel.findtext("{*}title", "")
-    entries = [*channel.iterchildren("{*}entry", "{*}item"), *root.iterchildren("{*}item")]
+    entries = job_elements(channel, "entry", "item") + job_elements(root, "item")
     items = [_item(entry, title, is_atom) for entry in dict.fromkeys(entries)]
     following = channel.find("{*}link[@rel='next']")
     return Page(items, next_url="" if following is None else following.get("href", ""))
@@ -40,7 +46,7 @@ def _item(entry: Element, channel: str, is_atom: bool) -> Item:
     places: list[str] = []
     values: dict[str, Any] = {}
     for child in entry:
-        name = _name(child.tag)
+        name = _name(str(child.tag))
         if name not in _SPECIAL:
             if not values.get(name):
                 values[name] = element_value(child) if len(child) else child.text

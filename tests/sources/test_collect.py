@@ -138,10 +138,10 @@ async def test_a_window_stops_at_known_jobs_unless_a_full_fetch_is_wanted(fetch)
     assert len(ids(await fetch("arbeitnow", endless, known=known))) == 10
 
 
-async def test_paging_that_never_ends_is_cut_off(fetch, monkeypatch):
+async def test_paging_that_never_ends_loses_the_fetch(fetch, monkeypatch):
     monkeypatch.setattr(harvest, "MAX_PAGES", 12)
-    listing = await fetch("json", endless, page_parameter="page", lists_all=True)
-    assert (len(listing.postings), listing.incomplete) == (24, "there are more than 12 pages")
+    with pytest.raises(SourceError, match="more than 12 pages"):
+        await fetch("json", endless, page_parameter="page", lists_all=True)
 
 
 async def test_wordpress_ends_its_pages_with_a_404(fetch):

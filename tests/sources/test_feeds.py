@@ -1,3 +1,4 @@
+import tracemalloc
 from xml.sax.saxutils import escape
 
 import feedparser
@@ -174,6 +175,21 @@ def test_deep_nesting_and_endless_parts_are_refused():
         read("feed", rss(item(1, more="<a>" * 50_000 + "</a>" * 50_000)))
     with pytest.raises(SourceError, match="parts"):
         read("feed", rss("<a/>" * 2_100_000))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [f"<rss><channel>{'<item/>' * 400_000}</channel></rss>", {"items": [{}] * 400_000}],
+    ids=["rss", "json"],
+)
+def test_too_many_items_are_refused_before_they_are_read(body):
+    tracemalloc.start()
+    try:
+        with pytest.raises(SourceError, match="more than 100,000 jobs"):
+            read("feed", body)
+        assert tracemalloc.get_traced_memory()[1] < 60_000_000
+    finally:
+        tracemalloc.stop()
 
 
 WORDS = st.text("abcXYZ019é東'\"&-+#", min_size=1, max_size=6).map(lambda word: f"{word}x")
