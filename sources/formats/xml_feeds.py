@@ -54,12 +54,12 @@ def _item(entry: Element, channel: str, is_atom: bool) -> Item:
             places.append(_place(child))
         elif name in ("category", "subject"):
             categories.append(child.text or child.get("label") or child.get("term"))
-        elif name in _BODIES:
-            values[name] = values.get(name) or _html(child, is_atom)
-        elif name == "title":
-            values[name] = values.get(name) or _title(child)
         elif name == "link":
             values[name] = values.get(name) or _link(child)
+        # The feed's own <title> or <description> outranks an extension's, such as <job:title>.
+        elif name and not (values.get(name) and child.prefix):
+            text = _title(child) if name == "title" else _html(child, is_atom)
+            values[name] = text or values.get(name)
     item = Item(values)
     values["guid"] = item.first("guid", "id") or entry.get(_RDF_ABOUT, "")
     values["description"] = item.first(*_BODIES)

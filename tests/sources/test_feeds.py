@@ -131,6 +131,14 @@ def test_items_that_share_a_link_stay_apart():
     assert read("feed", rss(*without)) == read("feed", rss(*reversed(without)))[::-1]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_extension_does_not_replace_the_title_or_description(order):
+    own = item(1, more="<description>Soup</description>")
+    other = "<j:title>Grade 4</j:title><j:description>Kitchens</j:description>"
+    [job] = read("feed", rss("".join([own, other][::order])).replace("<rss ", '<rss xmlns:j="j" '))
+    assert (job.title, job.description) == ("Cook", "Soup")
+
+
 def test_title_pattern():
     pattern = r"(?P<title>.+) at (?P<company>.+) \((?P<location>.+)\)"
     feed = rss(item(1, "Cook at Acme Ltd (Leeds)"), item(2, "Baker"))
