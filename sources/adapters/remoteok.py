@@ -14,7 +14,8 @@ from sources.posting import Posting
 from sources.service import Service
 
 # The closing paragraph against spam has a tag that is the caller's IP address in base64.
-_TAG = re.compile(r"(?: and tag | \(#|#)?\bR([A-Za-z0-9+/]{4,64})=*\)?")
+_PARAGRAPH = re.compile(r"(?:<br ?/?>){0,2}Please mention the word [^<]{0,80} tag R[^<]*")
+_TAG = re.compile(r"#?\bR([A-Za-z0-9+/]{4,64})=*")  # in case the paragraph is reworded
 _MOJIBAKE = re.compile("[Â-ô][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
 
 
@@ -38,6 +39,7 @@ def posting(item: Item, document: Document) -> Posting:
 
 
 def _without_our_address(description: str) -> str:
+    description = _PARAGRAPH.sub("", description)
     return _TAG.sub(lambda tag: "" if _is_address(tag[1]) else tag[0], description)
 
 

@@ -139,8 +139,7 @@ SAMPLES = {
           "(#RMTkyLjAuMi4x)."}],
         {"company": "CI&T", "location": "São Paulo", "published_at": JAN_1,
          "salary": (None, 90000, "USD", "year"),
-         "description": "We’re → hiring<br/>Please mention the word **KIND** when applying to "
-         "show you read the job post completely."},
+         "description": "We’re → hiring"},
     ),
     "weworkremotely": (
         rss(item(1, "Acme: Cook", """<region>Europe Only</region><state>Ohio</state>

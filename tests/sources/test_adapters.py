@@ -190,6 +190,11 @@ def test_the_dates_of_rss_in_any_zone(seconds, minutes):
     assert read_time(formatdate(seconds, usegmt=True)) == seconds
 
 
+def test_remote_ok_never_shows_our_address_however_it_words_the_tag():
+    job = {"id": 1, "position": "Cook", "url": "/1", "description": "Ruby. Say #RMTkyLjAuMi4x"}
+    assert read("remoteok", [job])[0].description == "Ruby. Say "
+
+
 def test_a_closing_date_lasts_all_day():
     assert read_deadline("2025-12-31") == JAN_1 - 1
 
