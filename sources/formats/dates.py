@@ -18,6 +18,7 @@ _ZONES |= {"CET": "+0100", "CEST": "+0200", "EET": "+0200", "EEST": "+0300", "MS
 _ZONES |= {"SGT": "+0800", "JST": "+0900", "KST": "+0900", "AEST": "+1000", "AEDT": "+1100"}
 _OFFSET = re.compile(r" (?:GMT|UTC)?([+-][0-9]{2}):?([0-9]{2})$")
 
+_TWELVE_HOUR = re.compile(r"(?<= )([0-9]{1,2})(:[0-9:]{2,5}) ?([AaPp])[Mm]\b")
 _MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
 # Read in a third of the time that the email parser takes.
@@ -59,7 +60,12 @@ def _epoch(text: str) -> float:
     return seconds
 
 
+def _in_24_hours(time: re.Match[str]) -> str:
+    return f"{int(time[1]) % 12 + 12 * (time[3] in 'Pp'):02}{time[2]}"
+
+
 def _calendar(text: str) -> float:
+    text = _TWELVE_HOUR.sub(_in_24_hours, text).replace(" - ", " ").replace("Sept ", "Sep ")
     rest, _, zone = text.rpartition(" ")
     if zone in _ZONES:
         text = f"{rest} {_ZONES[zone]}"

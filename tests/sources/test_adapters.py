@@ -167,6 +167,10 @@ def test_an_empty_json_board_is_no_error():
         "31/12/2025 23:00 -0100",
         "12/31/2025 23:00 -0100",
         "January 1, 2026",
+        "Thursday, January 1, 2026 - 00:00",
+        "Jan 1, 2026 12:00 AM",
+        "Dec 31, 2025 7:00 PM EST",
+        "12/31/2025 7:00:00 pm -0500",
     ],
 )
 def test_dates(text):
@@ -193,6 +197,10 @@ def test_the_dates_of_rss_in_any_zone(seconds, minutes):
 def test_remote_ok_never_shows_our_address_however_it_words_the_tag():
     job = {"id": 1, "position": "Cook", "url": "/1", "description": "Ruby. Say #RMTkyLjAuMi4x"}
     assert read("remoteok", [job])[0].description == "Ruby. Say "
+
+
+def test_sept_is_september():
+    assert read_time("Tue, 01 Sept 2026 10:00:00 GMT") == read_time("2026-09-01T10:00Z")
 
 
 def test_a_closing_date_lasts_all_day():
