@@ -1,5 +1,7 @@
 """From a pasted address to a source that has been tried."""
 
+from urllib.parse import urlsplit
+
 from msgspec import Struct, structs
 
 from sources import recognise
@@ -25,8 +27,9 @@ async def discover(client: Client, url: str) -> Found:
     rules = Rules(home=url)
     response = await client.get(url, rules)
     document = _document(response)
-    if not is_web_page(document.body) and not recognise.from_address(response.url):
-        source = recognise.from_reply(document, url)
+    is_page = is_web_page(document.body, document.content_type)
+    if not is_page and not recognise.from_address(response.url):
+        source = recognise.from_reply(document, _lasting_address(url, response))
         return Found(source, await read_listing(client, source, rules, response, Validators()))
     candidates = _candidates(document)
     if not candidates and (careers := recognise.careers_link(document)):
@@ -46,7 +49,15 @@ async def _try(client: Client, source: Source, pasted: str) -> Found:
     """Only the pasted address is the operator's, so only its origin may be private."""
     rules = structs.replace(rules_for(source), home=pasted)
     response = await client.get(source.address, rules)
+    if source.url:
+        source = structs.replace(source, url=_lasting_address(source.url, response))
     return Found(source, await read_listing(client, source, rules, response, Validators()))
+
+
+def _lasting_address(url: str, response: Response) -> str:
+    """Where it has moved for good, or `status` would ask at once for the config to be changed."""
+    has_login = "@" in urlsplit(url).netloc
+    return url if has_login else response.moved_to or url
 
 
 async def _candidates_at(client: Client, url: str, rules: Rules) -> list[Source]:

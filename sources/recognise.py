@@ -24,7 +24,9 @@ _PARTS = {
     "{rest}": r"(?P<rest>[^#\s]*)",
 }
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
-_FEED_LINK = re.compile(r"(?:\.rss|\.atom|\b(?:rss|atom|feed|jobs)\.xml|/feed|/rss)/?(?:\?|$)")
+_FEED_LINK = re.compile(
+    r"(?:\.rss|\.atom|\b(?:rss|atom|feed|jobs)\.xml|feed\.json|/feed|/rss)/?(?:\?|$)"
+)
 _ABOUT_JOBS = re.compile(r"job|career|vacanc|position|opening|stellen|karriere|emploi", re.I)
 _COMMON_LABELS = ("www", "jobs", "careers", "career", "feeds", "feed", "rss", "api")
 

@@ -15,7 +15,8 @@ MAX_PARTS = 2_000_000  # elements or values in one document: each costs about 10
 
 _PADDING = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"  # byte-order marks, and the zeros of UTF-16
 _WEB_PAGE = re.compile(
-    rb"<(?:!doctype\s+html|html|head|body|meta|script|iframe|div|form|h1|p|a|link\s+rel)\b", re.I
+    rb"<(?:!doctype\s+html|html|head|body|meta|title|script|iframe|div|form|h1|p|a|link\s+rel)\b",
+    re.I,
 )
 _FEED = re.compile(rb"<(?:\w+:)?(?:rss|feed|rdf|workzag-jobs)[\s>]", re.IGNORECASE)
 
@@ -31,9 +32,13 @@ def looks_like_json(body: bytes) -> bool:
     return body[:4096].lstrip(_PADDING).startswith((b"{", b"["))
 
 
-def is_web_page(body: bytes) -> bool:
-    page = _WEB_PAGE.search(body, 0, 4096)
-    return bool(page and not _FEED.search(body, 0, page.start()) and not looks_like_json(body))
+def is_web_page(body: bytes, content_type: str = "") -> bool:
+    """The body decides, since many feeds are served as text/html."""
+    if looks_like_json(body):
+        return False
+    if page := _WEB_PAGE.search(body, 0, 4096):
+        return not _FEED.search(body, 0, page.start())
+    return "html" in content_type and not _FEED.search(body)
 
 
 def unreadable(body: bytes, expected: str) -> str:

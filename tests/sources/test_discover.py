@@ -7,7 +7,7 @@ from sources.discover import discover
 from sources.listing import SourceError
 from sources.recognise import from_address, from_page
 from tests.sources.samples import SAMPLES, item, rss, smartrecruiters
-from tests.support.servers import WebServer
+from tests.support.servers import Reply, WebServer
 
 
 @pytest.mark.parametrize(
@@ -140,3 +140,27 @@ A, B = "https://a.example/jobs?tags=a,b", "https://b.example/jobs"
 )
 def test_lists_of_addresses_as_people_write_them(lines, without_address):
     assert read_addresses("\r\n".join(lines).encode()) == ([A, B], without_address)
+
+
+@pytest.mark.parametrize(
+    ("page", "content_type"),
+    [
+        ('<title>Jobs</title><link type="application/rss+xml" href="/feed.json">', "text/plain"),
+        (f'<!--{"x" * 5000}--><html><a href="/feed.json">Jobs</a>', "text/html"),
+        ('<html><link rel="alternate" type="application/json" href="/feed.json">', "text/html"),
+    ],
+    ids=["bare", "long comment", "json feed"],
+)
+async def test_a_feed_is_found_however_the_page_begins(client, server, page, content_type):
+    server.routes["/"] = Reply(page, headers={"Content-Type": content_type})
+    server.routes["/feed.json"] = {"items": [{"id": 1, "title": "Cook", "url": "/1"}]}
+    assert (await discover(client, server.url)).source.url == f"{server.url}/feed.json"
+
+
+@pytest.mark.parametrize(("status", "kept"), [(301, "/new"), (302, "/old.rss")])
+@pytest.mark.parametrize("pasted", ["/old.rss", "/page"])
+async def test_a_feed_is_added_where_it_has_moved_for_good(client, server, pasted, status, kept):
+    server.routes["/page"] = '<html><a href="/old.rss">Jobs</a>'
+    server.routes["/old.rss"] = Reply(status=status, headers={"Location": "/new"})
+    server.routes["/new"] = Reply(rss(item(1)), headers={"Content-Type": "text/html"})
+    assert (await discover(client, server.url + pasted)).source.url == server.url + kept
