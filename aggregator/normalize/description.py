@@ -30,8 +30,6 @@ _DEAD_LINK = re.compile(r'<a rel="[^"]*+">([^<]*+)</a>')
 _SPACES = re.compile("   *")
 _HEADING = re.compile(r"(</?h)([1-6])(?=>)")
 _BREAKS = {slash + tag: "\n" for tag in _BLOCKS for slash in ("", "/")}
-# All that an HTML serialiser writes in text. The ampersand must come last.
-_ENTITIES = {"&nbsp;": " ", "&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 _CONTROLS = bytes({*range(32), 127} - {*b"\t\n"})
 _WIDE_CONTROLS = {
@@ -84,10 +82,7 @@ def text_lines(clean: str) -> str:
     pieces = clean.replace("\n", " ").replace(">", "<").split("<")
     pieces[1::2] = map(_BREAKS.get, pieces[1::2], repeat(""))
     text = "".join(pieces)
-    if "&" in text:
-        for entity, character in _ENTITIES.items():
-            text = text.replace(entity, character)
-    return text
+    return html.unescape(text.replace("&nbsp;", " ")) if "&" in text else text
 
 
 def plain_text(clean: str) -> str:
