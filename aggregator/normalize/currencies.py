@@ -36,7 +36,9 @@ SPELLINGS: dict[str, str | None] = {
     "r$": "BRL", "mx$": "MXN", "nt$": "TWD", "cn¥": "CNY", "jp¥": "JPY", "rmb": "CNY",
     "dollars": "USD", "euro": "EUR", "euros": "EUR", "yen": "JPY", "rupees": "INR", "rs": "INR",
     "zł": "PLN", "zl": "PLN", "kč": "CZK", "lei": "RON", "rm": "MYR", "rp": "IDR", "nis": "ILS",
-    "ksh": "KES", "us dollars": "USD", "r": "ZAR", "kr": None,
+    "ksh": "KES", "r": "ZAR", "kr": None,
+    "us dollars": "USD", "canadian dollars": "CAD", "australian dollars": "AUD",
+    "singapore dollars": "SGD",
 }  # fmt: skip
 
 # Also words or names, so they are money only in capitals.
@@ -46,7 +48,10 @@ CAPITALS_ONLY = frozenset(
 
 # The shape of any spelling. What it finds is looked up, which is far quicker than listing them all.
 _SIGNS = "|".join(re.escape(sign) for sign in SPELLINGS if sign[-1] in "$¥" and sign[1:])
-SPELLING = rf"(?:[{''.join(SYMBOLS)}]|(?i:{_SIGNS})|(?:US )?[A-Za-złč]{{1,7}}+(?![^\W\d_]))"
+_NATIONS = "US|Canadian|Australian|Singapore"
+SPELLING = (
+    rf"(?:[{''.join(SYMBOLS)}]|(?i:{_SIGNS})|(?:(?:{_NATIONS}) )?[A-Za-złč]{{1,7}}+(?![^\W\d_]))"
+)
 
 
 def is_currency(spelling: str) -> bool:

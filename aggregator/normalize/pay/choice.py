@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from aggregator.normalize.pay.cues import Cue, cue_after, cue_before, is_open_ended, lead_in
 from aggregator.normalize.pay.figures import Figure
@@ -10,17 +10,23 @@ from aggregator.normalize.pay.periods import periods_in
 from aggregator.normalize.salary import PER_YEAR
 from sources.posting import Period, Salary
 
+Where = Literal["field", "title", "description"]
+
 # A year's pay, in multiples of its currency's yearly size (10,000 for the dollar).
 _LEAST, _FULL_WAGE, _HIGH, _MOST = 1 / 6, 2, 50, 200
 _WIDEST_RANGE = 15
 
 _UP_TO = re.compile(
     r"\b(?:up ?to|max(?:imum)?(?: \w+)?(?: of)?|capped at|as much as"
-    r"|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z"
+    r"|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z|[<≤] ?\Z"
 )
 _FROM = re.compile(
     r"\b(?:from|(?:start|begin)(?:s|n?ing)? at|min(?:imum)?(?: \w+)?(?: of)?|at least"
-    r"|ab|mindestens|partir de|desde|od|vanaf)\W{,3}\Z"
+    r"|ab|mindestens|partir de|desde|od|vanaf|от)\W{,3}\Z|(?<![-=])[>≥] ?\Z"
+)
+_AT_MOST = re.compile(r" \(?max(?:imum)?\b(?! \w)", re.IGNORECASE)
+_AT_LEAST = re.compile(
+    r" \(?(?:min(?:imum)?|(?:and|or) (?:up|above|more|higher))(?! \w)\b", re.IGNORECASE
 )
 _NOTHING_MORE = re.compile(
     r"\W{,3}(?:\Z|[\n•|+(]|\b(?:plus|doe|depending|based on)\b|\b(?:ex|in)cl)", re.IGNORECASE
@@ -39,17 +45,17 @@ class _Candidate(NamedTuple):
         return _size(self.figure, self.period) if self.period else 0
 
 
-def choose_salary(text: str, figures: Iterable[Figure], *, is_field: bool) -> Salary | None:
+def choose_salary(text: str, figures: Iterable[Figure], where: Where) -> Salary | None:
     """The first figure with the best cue. In a field meant for the salary, one needs no cue."""
     best, best_rank = None, (Cue.NONE, True)
     previous_end = 0
     for figure in figures:
-        if _may_be_pay(figure, is_field):
+        if _may_be_pay(figure, where):
             before = lead_in(text[max(previous_end, figure.start - 200) : figure.start])
             after = text[figure.end : figure.end + 60]
             candidate = _Candidate(figure, before, after, _period(figure, before, after))
             if _is_plausible(candidate):
-                rank = (_cue(candidate, is_field), figure.is_money)
+                rank = (_cue(candidate, where), figure.is_money)
                 if rank > best_rank:
                     best, best_rank = candidate, rank
         if figure.is_money:
@@ -59,11 +65,11 @@ def choose_salary(text: str, figures: Iterable[Figure], *, is_field: bool) -> Sa
     return Salary(*_ends(best), best.figure.currency, best.period) if best else None
 
 
-def _may_be_pay(figure: Figure, is_field: bool) -> bool:
+def _may_be_pay(figure: Figure, where: Where) -> bool:
     """A quick test, before any words are read."""
     size = _size(figure, "year")
     return 0 < size <= _MOST and (
-        figure.is_money or size >= 1 or (is_field and bool(figure.period))
+        figure.is_money or size >= 1 or (where == "field" and bool(figure.period))
     )
 
 
@@ -90,7 +96,7 @@ def _is_plausible(candidate: _Candidate) -> bool:
     return spread <= _WIDEST_RANGE and size * spread >= least and not too_high
 
 
-def _cue(candidate: _Candidate, is_field: bool) -> Cue:
+def _cue(candidate: _Candidate, where: Where) -> Cue:
     figure, before, after, period = candidate
     is_range = figure.high is not None
     is_wage_range = is_range and candidate.size >= _FULL_WAGE
@@ -104,23 +110,26 @@ def _cue(candidate: _Candidate, is_field: bool) -> Cue:
     if ahead in {Cue.BASE, Cue.TOTAL} or (ahead is Cue.PAY and behind is Cue.NONE):
         return ahead
     if behind is not Cue.NONE:
-        return behind if is_field or period or is_range or len(before) < 30 else Cue.NONE
-    return Cue.PAY if _looks_like_a_wage(candidate, is_field) else Cue.NONE
+        return behind if where == "field" or period or is_range or len(before) < 30 else Cue.NONE
+    return Cue.PAY if _looks_like_a_wage(candidate, where) else Cue.NONE
 
 
-def _looks_like_a_wage(candidate: _Candidate, is_field: bool) -> bool:
+def _looks_like_a_wage(candidate: _Candidate, where: Where) -> bool:
     """With no word to go by, only the figure's shape and place can tell."""
     figure, before, after, period = candidate
     is_range, opens_line = figure.high is not None, len(before.split()) <= 3
     stands_alone = opens_line and bool(_NOTHING_MORE.match(after))
     if not figure.is_money:
-        return is_field and len(before.split()) <= 1
-    if is_field and (stands_alone or (opens_line and (is_range or candidate.size >= _FULL_WAGE))):
+        return where == "field" and len(before.split()) <= 1
+    is_full_wage = candidate.size >= _FULL_WAGE
+    if where == "field" and opens_line and (stands_alone or is_range or is_full_wage):
+        return True
+    if where == "title" and is_full_wage and _NOTHING_MORE.match(after):
         return True
     if figure.period == "hour" or (stands_alone and period and (is_range or candidate.size >= 1)):
         return True
     if figure.high:  # deals and budgets have wider ranges than salaries
-        return candidate.size >= _FULL_WAGE and figure.high <= 3 * figure.low
+        return is_full_wage and figure.high <= 3 * figure.low
     return bool(figure.period) and candidate.size >= 2 * _FULL_WAGE
 
 
@@ -128,8 +137,8 @@ def _ends(candidate: _Candidate) -> tuple[float | None, float | None]:
     figure, before, after, _ = candidate
     if figure.high is not None:
         return figure.low, figure.high
-    if _UP_TO.search(before):
+    if _UP_TO.search(before) or _AT_MOST.match(after):
         return None, figure.low
-    if _FROM.search(before) or figure.has_plus or is_open_ended(after):
+    if _FROM.search(before) or _AT_LEAST.match(after) or figure.has_plus or is_open_ended(after):
         return figure.low, None
     return figure.low, figure.low

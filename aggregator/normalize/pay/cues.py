@@ -29,6 +29,7 @@ _CUES = _cue_pattern()
 # These speak of a salary without stating one.
 _NEVER_PAY = re.compile(
     r"\b(?:insurance|assurance|pension|401\(?k\)?|we(?:['’]ve| have)? (?:have )?raised|quota"
+    r"|overtime (?:is|pay|rate|at)|on.call (?:pay|rate)|refer a|we pay for (?:an?|your)\b"
     r"|earning (?:less than|under|below|over|above))"
 )
 _SENTENCE_END = re.compile(r"[.!?•|;](?:(?<=[•|;])|(?<!\b[a-z].)(?<!\bca.)(?<!approx.)\s)")

@@ -29,8 +29,7 @@ def read_pay(posting: Posting, description: Prose) -> Salary | None:
     salary = (
         (posting.salary and _checked(posting.salary))
         or (posting.salary_text and _in_field(posting.salary_text))
-        or _in_title(posting.title)
-        or choose_salary(description.text, _figures_in(description), is_field=False)
+        or _in_advert(posting.title, description)
     )
     return salary and Salary(_tidy(salary.min), _tidy(salary.max), salary.currency, salary.period)
 
@@ -56,12 +55,18 @@ def _tidy(amount: float | None) -> float | None:
 
 def _in_field(text: str) -> Salary | None:
     text = " ".join(text[:MAX_SALARY_TEXT].split())
-    return choose_salary(text, find_figures(text, 0, len(text)), is_field=True)
+    return choose_salary(text, find_figures(text, 0, len(text)), "field")
 
 
-def _in_title(title: str) -> Salary | None:
+def _in_advert(title: str, description: Prose) -> Salary | None:
+    """The title's, unless it only quotes one end of the description's range."""
     figures = [figure for figure in find_figures(title, 0, MAX_SALARY_TEXT) if figure.is_money]
-    return choose_salary(title, figures, is_field=False)
+    brief = choose_salary(title, figures, "title")
+    full = choose_salary(description.text, _figures_in(description), "description")
+    if brief and full and full.min and full.max:
+        ends = {brief.min, brief.max} - {None}
+        return full if ends < {full.min, full.max} else brief
+    return brief or full
 
 
 def _figures_in(description: Prose) -> Iterator[Figure]:

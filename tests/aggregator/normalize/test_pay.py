@@ -117,3 +117,23 @@ def test_a_formatted_salary_reads_back(low, extra, currency):
     for ends in [(low, low + extra), (None, low), (low, None), (low, low)]:
         salary = Salary(*ends, currency, "year")
         assert normalized(salary_text=format_salary(salary)).salary == salary
+
+
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("Front End Software Engineer - $30K/Year", "30000 30000 USD year"),
+        ("Housing Support Worker for Leeds (£26,500)", "26500 26500 GBP year"),
+        ("Head Chef, country pub, up to £38k + tips", "- 38000 GBP year"),
+        ("Night Nurse, Sign-on Bonus - $25,000", "nothing"),
+        ("Night Nurse - $25,000 Sign-on Bonus", "nothing"),
+        ("Account Manager ($500k territory)", "nothing"),
+    ],
+)
+def test_a_wage_that_ends_a_title_needs_no_cue(title, words):
+    assert normalized(title=title).salary == salary_of(words.split())
+
+
+def test_a_range_in_the_description_completes_the_titles_figure():
+    job = normalized(title="Tax Adviser, from €90,000", description="Salary: €90,000 - €130,000")
+    assert job.salary == Salary(90_000, 130_000, "EUR", "year")
