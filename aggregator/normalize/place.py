@@ -7,13 +7,15 @@ from itertools import pairwise
 from msgspec import Struct
 
 from aggregator.normalize.gazetteer import Meaning
-from aggregator.normalize.geography import WORLDWIDE
+from aggregator.normalize.geography import WORLDWIDE, country_name
 from aggregator.normalize.mentions import Mention, find_mentions
 from aggregator.normalize.names import unaccented
 from aggregator.normalize.workplace import ANYWHERE, split_workplace
 from sources.posting import Workplace
 
 MAX_LENGTH = 2000
+
+_FLAG = re.compile("[🇦-🇿]{2}")
 
 # On the scale of `Meaning.fame`.
 _CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
@@ -49,7 +51,7 @@ def areas_in_prose(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> Place:
-    workplace, rest = split_workplace(unaccented(text))
+    workplace, rest = split_workplace(unaccented(_FLAG.sub(_flag_country, text)))
     mentions = find_mentions(rest)
     roles: dict[str, list[Meaning]] = {"place": [], "hours": [], "excluded": []}
     for mention, meaning in zip(mentions, _settle(mentions, _likeliest(mentions)), strict=True):
@@ -69,6 +71,12 @@ def _read(text: str) -> Place:
         hours=_areas(roles["hours"]),
         excluded=_areas(roles["excluded"]),
     )
+
+
+def _flag_country(flag: re.Match[str]) -> str:
+    """A flag is its country's code, in letters of their own."""
+    code = "".join(chr(ord(letter) - ord("🇦") + ord("A")) for letter in flag[0])
+    return f"; {country_name(code)}; "
 
 
 def _sorted(names: set[str]) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ _WORDING = re.compile(
         | teletravail[ ]partiel | hybrid[eo]? | hibrid[oa] | ibrid[oa] | hybrydow\w+
         | [1-4][ ]?(?:days?|x)(?:[ ]?(?:/|a|per)[ ]?week)?[ ](?:{_ONSITE}|in[ ]the[ ]office)
       )
-      | (?P<onsite> (?:no|not|non|kein|pas[ ]de)[ -](?:{_REMOTE}) | {_ONSITE})
+      | (?P<onsite> (?:no|not|non|kein|pas[ ]de|not[ ]a)[ -](?:{_REMOTE}) | {_ONSITE})
       | (?P<remote> {_REMOTE})
     )\b""",
     re.VERBOSE | re.IGNORECASE,
