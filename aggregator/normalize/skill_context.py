@@ -18,17 +18,22 @@ _NEVER_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _SKILL_AFTER = re.compile(
-    rf"[ -](?:{_ROLES}|programming|language|development|code|codebase|back-?end|front-?end"
+    rf"[ -](?:{_ROLES}|programming|language|development|code|codebase|(?:back|front)-?ends?"
     r"|framework|(?:micro)?services|applications?|apps?|components|experience|skills|expertise"
-    r"|proficiency|software|stack|ecosystem|libraries|scripts?|kenntnisse)\b",
+    r"|proficiency|software|stack|ecosystem|libraries|scripts?|kenntnisse|specialist|consultant"
+    r"|expert|is (?:a (?:plus|must|bonus)|required|preferred|essential|our (?:main|primary)))\b",
     re.IGNORECASE,
 )
 _SKILL_BEFORE = re.compile(
-    rf"\b(?:(?:{_ROLES}|analyst|scientist|back-?end|front-?end|stack|languages?|skills?|lead)\W{{1,3}}"
+    rf"\b(?:(?:{_ROLES}|analyst|scientist|back-?end|front-?end|stack|languages?|skills?|lead"
+    r"|requirements)\W{1,3}"
     r"|(?:in|with|using|use|of|like|as|mit|avec|con|especially|preferably|ideally|modern|advanced"
-    r"|embedded|microsoft|ms|apache|learn|write|writing) )\Z",
+    r"|embedded|microsoft|ms|apache|learn|know|write|writing|utili[sz]ing) )\Z",
     re.IGNORECASE,
 )
+_ROLE_AFTER = re.compile(r" (?:developer|programmer|engineer)s?\b", re.IGNORECASE)
+# No tags themselves, but what is listed beside one is a skill.
+COMPANIONS = frozenset({"word", "outlook", "powerpoint", "sas", "spss", "stata"})
 _NEXT = re.compile(rf"{_JOINED}(\.?[\w+#]+(?:\.\w+)?)")
 _PREVIOUS = re.compile(rf"(?<![\w.])(\.?[\w+#]++(?:\.\w++)?)(?:{_JOINED}| )\Z")
 _NAME_GOES_ON = re.compile(r" [A-Z][a-z]|-(?!based)[a-z]")
@@ -50,8 +55,9 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
     # In capitals it is another word ("SWIFT"), unless all around it is in capitals too.
     as_spelled = text[start:end] == spelling or (before + text[start:end] + after).isupper()
     is_letter = len(spelling) == 1
+    is_alone = before[-1:] + after[:1] == "\n\n"
     is_listed = after[:1] in ",/)" or before.endswith((", ", "/"))
-    if text[start].islower() and not is_listed:
+    if text[start].islower() and not (is_listed or _ROLE_AFTER.match(after)):
         return False  # the everyday word, outside any list
     if is_letter and (after[:1].isdigit() or re.search(r"\w\(\Z", before)):
         return False  # "C1", "Acme(R)"
@@ -59,12 +65,14 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
         return False
 
     if as_spelled and not _NAME_GOES_ON.match(after):
-        if is_technical and not is_letter and _stands_out(before, after):
+        if is_technical and not is_letter and (is_alone or _MID_SENTENCE.search(before)):
             return True
         if _SKILL_BEFORE.search(before):
             return True
-    if as_spelled and _SKILL_AFTER.match(after):
-        return True
+    if (_SKILL_AFTER if as_spelled else _ROLE_AFTER).match(after):
+        return as_spelled or not is_letter
+    if is_alone:  # an item of a list
+        return not skills.isdisjoint(before.lower().split()[-1:] + after.lower().split()[:1])
     following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
@@ -72,7 +80,3 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
     if previous and previous[1].lower() in skills:
         return text[start].isupper() or not re.match(r" \w", after)
     return False
-
-
-def _stands_out(before: str, after: str) -> bool:
-    return bool(_MID_SENTENCE.search(before)) or before[-1:] + after[:1] == "\n\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from aggregator.normalize.prose import Prose, Vocabulary, letters
-from aggregator.normalize.skill_context import Word, reads_as_skill
+from aggregator.normalize.skill_context import COMPANIONS, Word, reads_as_skill
 from aggregator.normalize.tags_file import TagsFile, built_in_tags
 
 MAX_TAGS = 30
@@ -56,7 +56,7 @@ class Tagger:
         self._skill_tags = frozenset(spelling.tag for spelling in skills)
         self._by_label = {spelling.text.lower(): spelling.tag for spelling in skills}
         self._by_label |= {tag: tag for tag in self._skill_tags}
-        self._skills = frozenset(spelling.text.lower() for spelling in skills)
+        self._skills = COMPANIONS.union(spelling.text.lower() for spelling in skills)
         phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
         self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
         self._vocabulary = Vocabulary(self._index)
