@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from aggregator.normalize.geography import WORLDWIDE, countries_named, region_named, regions_holding
+from aggregator.normalize.tags_file import built_in_tags
 from aggregator.query.errors import BadValue, shown
 from aggregator.query.quantities import read_age, read_pay
 from aggregator.query.searchable import UNKNOWN, company_words, tag_key
@@ -89,13 +90,27 @@ def _source(name: str) -> Exact:
 def _tag(tag: str) -> Exact:
     if not (key := tag_key(tag)):
         raise BadValue(f"{shown(tag)} is not a tag", "write it like tag:rust")
-    return _exactly("tag", key)
+    # The key itself stays, in case the operator has made it a tag.
+    return Exact(
+        "tag", key, frozenset(f"tag:{name}" for name in (key, _tags_spelled().get(key, key)))
+    )
+
+
+@cache
+def _tags_spelled() -> dict[str, str]:
+    """The built-in tag for each spelling: "go" for "golang". A tag's name means only that tag."""
+    file = built_in_tags()
+    tags = file.levels | file.employment | file.skills
+    spelled = {tag_key(text): tag_key(tag) for tag, texts in tags.items() for text in texts}
+    return spelled | {key: key for key in map(tag_key, tags)}
 
 
 def _workplace(value: str) -> Exact:
     workplace = "".join(words(value))
     if workplace not in _WORKPLACES:
         hint = suggestion(workplace, _WORKPLACES) or "use is:remote, is:hybrid or is:onsite"
+        if tag := _tags_spelled().get(tag_key(value)):
+            hint = f"write tag:{tag}"
         raise BadValue(f"unknown workplace {shown(value)}", hint)
     return _exactly("is", workplace)
 
@@ -110,7 +125,7 @@ def _place(field: str, name: str) -> Exact:
         return Exact(field, WORLDWIDE, frozenset([f"from:{WORLDWIDE}"]))
     codes = countries_named(name)
     if not codes:
-        hint = "use a code, a name or a region, like PL, poland or europe; for a city, location:"
+        hint = 'use a code, name or region, like PL, "new zealand" or europe; for a city, location:'
         raise BadValue(f"unknown country or region {shown(name)}", hint)
     value = min(codes) if len(codes) == 1 else region or spelling
     return Exact(field, value, _place_terms(field, codes))

@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE
+from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE, is_currency
 from aggregator.query.errors import BadValue, shown
 from aggregator.query.tree import DEFAULT_CURRENCY, Age, Comparison, Pay, Query, all_of
 from sources.durations import Duration
@@ -18,12 +18,12 @@ _MOST_PAY = 10**12 - 1
 
 def is_currency_code(word: str) -> bool:
     """Whether a word that stands apart from an amount is surely its currency."""
-    return word in YEARLY_SIZE and word != "PHP"
+    return word.upper() in YEARLY_SIZE.keys() - {"PHP"} and is_currency(word)
 
 
 def read_pay(value: str) -> Query:
     comparison, rest = _compared(value)
-    found = _PAY.fullmatch("".join(rest.lower().split()))
+    found = _PAY.fullmatch("".join(rest.lower().split()).removesuffix("+"))
     if not found or (comparison and found[5]):
         hint = "write a year's pay like salary:>=100k, salary:>=60kEUR or salary:80k..120k"
         raise BadValue(f"{shown(value)} is not an amount", hint)

@@ -7,15 +7,17 @@ from aggregator.query.errors import QueryError, shown
 from aggregator.query.fields import EXAMPLES, suggestion
 from aggregator.query.quantities import is_currency_code
 
-# Phones and word processors curl quotation marks.
+# Phones and word processors curl quotation marks and lengthen dashes.
 _QUOTES = '"“”„'
 _PHRASE = re.compile(f"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]")
+# An apostrophe opens a phrase only if another ends a word further on.
+_SINGLE_QUOTED = re.compile(rf"['‘]([^(){_QUOTES}]+?)['’](?![^\s)])")
 _WORD = re.compile(rf"[^\s(){_QUOTES}]+")
-_SIGN = re.compile(r"[()]|-(?=\S)")
+_SIGN = re.compile(rf"[()]|-(?=\S)|[–—−](?=[\w({_QUOTES}])")
 _FIELD = re.compile(r"([A-Za-z][A-Za-z_]*):(?![:/])(?=(\S?))")
 _WHOLE_NAME = re.compile(r"=[^\s)]")
 _SPACE = re.compile(r"\s*")
-_CODE = re.compile(r"\s+([A-Z]{3})(?![^\s)])")
+_CODE = re.compile(r"\s+([A-Za-z]{3})(?![^\s)])")
 
 
 class Token(NamedTuple):
@@ -37,7 +39,7 @@ def tokens(text: str) -> list[Token]:
 
 def _token(text: str, index: int) -> tuple[str, str, int]:
     if sign := _SIGN.match(text, index):
-        return sign[0].replace("-", "NOT"), sign[0], sign.end()
+        return sign[0] if sign[0] in "()" else "NOT", sign[0], sign.end()
     if field := _FIELD.match(text, index):
         name, has_value = field[1].lower(), field[2] not in ("", ")")
         if name == "company" and _WHOLE_NAME.match(text, field.end()):
@@ -62,7 +64,7 @@ def _token(text: str, index: int) -> tuple[str, str, int]:
 def _value(text: str, index: int, field: str | None) -> tuple[str, str, int]:
     if text[index] == "(":
         return "(", "(", index + 1
-    if phrase := _PHRASE.match(text, index):
+    if phrase := _PHRASE.match(text, index) or _SINGLE_QUOTED.match(text, index):
         return "phrase", phrase[1], phrase.end()
     word = _WORD.match(text, index)
     if not word:

@@ -147,3 +147,20 @@ FACTS = {"visa": True, "cook": False, "senior": True, "is:remote": False, "tag:c
 def test_operators_follow_boolean_logic(case):
     text, expected = case
     assert found(text) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "is_found"),
+    [
+        ("tag:golang", "go", True),
+        ("tag:K8s", "kubernetes", True),
+        ("tag:dotnet", ".net", True),
+        ("tag:nodejs", "node.js", True),
+        ("tag:fulltime", "full-time", True),
+        ("tag:postgres", "postgres", True),  # an operator's own tag
+        ("tag:react-native", "react", False),
+        ("tag:intern", "internship", False),
+    ],
+)
+def test_a_tag_is_found_by_any_of_its_spellings(text, tag, is_found):
+    assert matches(parse(text), make_job("1", tags=[tag]), NOW) is is_found

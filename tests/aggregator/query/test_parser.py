@@ -47,6 +47,12 @@ def test_or_binds_more_loosely_than_a_space():
         ("age:1w age:>=90m", "age:<7d age:>=90m"),
         ("is:remote|hybrid", "is:remote OR is:hybrid"),
         ("東京", "東京"),
+        ("rust –senior — go", "rust -senior go"),
+        ("title:'data engineer' (‘women's health’)", 'title:"data engineer" "women s health"'),
+        ("'90s music", "90s music"),
+        ("salary:>=60k eur", "salary:>=60kEUR"),
+        ("salary:>=60k try", "salary:>=60k try"),
+        ("salary:100k+", "salary:>=100k"),
     ],
 )
 def test_canonical_text(text, canonical):
@@ -69,6 +75,8 @@ def test_canonical_text(text, canonical):
         ("title:-lead", 7, "before the field"),
         ("salary>=100k", 1, "colon"),
         ("salary:1" + ",000" * 200, 8, "not an amount"),
+        ("is:fulltime", 4, "tag:full-time"),
+        ("from:united states", 6, '"new zealand"'),
         ("!senior", 1, "-senior"),
         ("???", 1, "punctuation"),
         ('rust OR ""', 9, "punctuation"),
