@@ -27,7 +27,8 @@ async def submit(store: Store, plan: Plan, posting: Posting, now: int) -> tuple[
     earlier = await store.redis.hget(ledger, posting.id)
     if earlier and decode_entry(earlier).has_ended(now):
         await store.redis.hdel(ledger, posting.id)  # posting it again gives it another term
-    visit = Visit(source=MANUAL, service=SUBMISSIONS, now=now, previous=now, complete=False)
+    # Earlier submissions count as having left a window: they run their term and are forgotten.
+    visit = Visit(source=MANUAL, service=SUBMISSIONS, now=now, previous=now)
     rules = Rules(normalize=plan.normalize, keep=await agreed_keep(store, plan.keep, now))
     listing = Listing(validators=Validators(), postings=[posting])
     tally = await ingest(Intake(store, listing, visit, rules))

@@ -12,6 +12,7 @@ from aggregator.store.client import Store
 from aggregator.store.jobs import newest_jobs, waiting_jobs
 from aggregator.store.keys import Key
 from aggregator.store.write import Write
+from sources.addresses import origin
 
 FORMS = "SOURCE:ID, a job's URL, or company:NAME"
 
@@ -29,8 +30,10 @@ async def hide(store: Store, what: str, now: int) -> list[Job]:
     rule = Hidden({term: term})
     found = {job.ref: job async for job in newest_jobs(store) if rule.covers(job)}
     found |= {job.ref: job for job in await waiting_jobs(store) if rule.covers(job)}
-    for ref in found:
-        # A copy under another link or name stays hidden even once it is the only one left.
+    merged = await store.redis.hmget(store.key(Key.COPIES), list(found)) if found else []
+    copies = [copy.ref for text in merged if text for copy in decode_copies(text)]
+    for ref in [*found, *copies]:
+        # A copy under another link or name stays hidden even once it stands alone.
         await store.redis.hsetnx(key, ref_term(ref), term)
     await edit_openings(store, list(found), Openings.touch, now)
     if not found:
@@ -46,9 +49,10 @@ async def unhide(store: Store, what: str, now: int) -> list[Job]:
     term = await _term(store, what)
     rules = (await read_hidden(store)).fields
     if term not in rules:
-        raise UnknownTarget(f"{what} is not hidden")
+        given = ", ".join(sorted(_as_typed(rule) for rule in rules if rules[rule] == rule))
+        raise UnknownTarget(f"{what} is not hidden by that name. Hidden are: {given or 'none'}")
     if rules[term] != term:
-        rule = rules[term].removeprefix("ref:").removeprefix("link:")
+        rule = _as_typed(rules[term])
         raise UnknownTarget(f"{what} was hidden along with {rule}; unhide that instead")
     key = store.key(Key.HIDDEN)
     await store.redis.hdel(key, *(field for field, cause in rules.items() if cause == term))
@@ -60,15 +64,23 @@ async def unhide(store: Store, what: str, now: int) -> list[Job]:
     return [merge(ref, decode_copies(stash[ref])) for ref in stash.keys() - still_hidden]
 
 
+def _as_typed(term: str) -> str:
+    return term.removeprefix("ref:").removeprefix("link:")
+
+
 async def _term(store: Store, what: str) -> str:
     what = what.strip()
     head, _, rest = what.partition(":")
-    if head.lower() in ("http", "https"):
+    if origin(what):
         return link_term(what)
     if head.lower() == "company" and company_key(rest):
         return company_term(rest)
+    term = ref_term(what)
+    cause = await store.redis.hget(store.key(Key.HIDDEN), term)
+    if cause == term or await store.redis.exists(store.key(Key.JOB, what)):
+        return term
     if entry := await store.redis.hget(store.key(Key.SEEN, head), rest):
         return ref_term(decode_entry(entry).opening)
-    if await store.redis.hexists(store.key(Key.HIDDEN), ref_term(what)):
-        return ref_term(what)
+    if cause:
+        return term
     raise UnknownTarget(f'no job "{what}" has been seen. Give {FORMS}; `list` shows the ids.')

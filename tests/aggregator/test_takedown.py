@@ -1,6 +1,9 @@
 import pytest
 
+from aggregator.manual import submit
 from aggregator.takedown import UnknownTarget, hide, unhide
+from sources.durations import DAY
+from sources.posting import Posting
 
 SCAM = {"title": "Envelope stuffer", "company": "Quick Riches Ltd", "location": "Leeds"}
 
@@ -50,3 +53,39 @@ async def test_a_mistyped_target_is_refused(wire):
         await hide(wire.store, "acme:404", wire.now)
     with pytest.raises(UnknownTarget, match="not hidden"):
         await unhide(wire.store, "company:Acme", wire.now)
+
+
+async def test_a_hidden_job_stays_down_when_a_filter_parts_its_copies(wire, feed, employer):
+    employer.add(1, **SCAM)
+    feed.add(7, **SCAM)
+    await wire.fetch(employer, feed)
+    await hide(wire.store, "acme:1", wire.now)
+    for wire.filter in ("cook", ""):
+        await wire.fetch(feed, employer)
+    assert await wire.shown() == []
+    await unhide(wire.store, "acme:1", wire.now)
+    assert len(await wire.shown()) == 1
+
+
+async def test_a_job_is_hidden_by_its_listed_id_after_its_first_copy_is_forgotten(
+    wire, feed, employer
+):
+    feed.add(7, **SCAM)
+    employer.add(1, **SCAM)
+    await wire.fetch(feed, employer)
+    for id in (8, 9, 10):
+        feed.items.clear()
+        feed.add(id)
+        await wire.fetch(feed, employer, after=100 * DAY)
+    assert [job.ref for job in await hide(wire.store, "board:7", wire.now)] == ["board:7"]
+
+
+async def test_old_submissions_are_forgotten(wire, redis):
+    for n in range(6):
+        posting = Posting(id=str(n), title=f"Role {n}", url=f"http://127.0.0.1/{n}")
+        await submit(wire.store, wire.plan(), posting, wire.now)
+        await wire.fetch(after=100 * DAY)
+    assert sorted(redis.hkeys("seen:manual")) == sorted(
+        ref[-1] for ref in redis.hkeys("jobs:closed")
+    )
+    assert redis.hlen("seen:manual") == 2
