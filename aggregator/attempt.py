@@ -102,7 +102,7 @@ class Attempt:
         lapsed = state.failures >= 3 and unheard_for > OPEN_WHILE_UNLISTED
         if lapsed and state.open and not self.source.service.lists_all:
             await withdraw(self.store, self.source.name, int(self._started))
-            return replace(state, rules="", open=0)
+            return replace(state, rules="", open={})
         return state
 
     async def _take(self, listing: Listing) -> Report:
@@ -112,11 +112,12 @@ class Attempt:
 
         listed = len(listed_ids(listing))
         seems_empty = not listed and state.listed > 0 and not state.seems_empty
+        previous = min(state.last_success or now, now)  # the clock may have been put back
         visit = Visit(
             source=self.source.name,
             service=self.source.service,
             now=now,
-            previous=None if self._first else state.last_success,
+            previous=None if self._first else previous,
             review=self._review,
             complete=not (listing.incomplete or seems_empty),
         )
@@ -128,7 +129,7 @@ class Attempt:
         )
         tally = await ingest(Intake(self.store, listing, visit, rules, self.lease, self.turn))
 
-        state = replace(state.after_new_jobs(now) if tally.unseen else state, open=tally.open)
+        state = replace(state.after_new_jobs(now) if tally.unseen else state, open=dict(tally.open))
         if listing.incomplete:
             state = state.after_failure(SourceError(f"incomplete: {listing.incomplete}"))
             state = replace(state, validators=Validators())

@@ -30,7 +30,8 @@ class Fetcher:
         self._clock = clock
         self._slots = asyncio.Semaphore(SLOTS)
         self._turn = asyncio.Lock()
-        self.leases: set[Lease] = set()
+        self._held: set[Lease] = set()
+        self._dropped: set[Lease] = set()  # by fetches that were cut short
 
     async def fetch(self, plan: Plan, name: str, due_by: float | None) -> Report | None:
         """Fetch a source if it is due by then, or in any case with no `due_by`.
@@ -41,10 +42,11 @@ class Fetcher:
         with _at_most_once(self._slots.release) as give_up_slot:
             async with self._turn:
                 pass  # start nothing while downloads are queueing to be stored
+            await self.release_dropped()
             lease = await leases.claim(self._store, name, due_by)
             if lease is None:
                 return None
-            self.leases.add(lease)
+            self._held.add(lease)
             attempt = Attempt(
                 store=self._store,
                 client=self._client,
@@ -55,16 +57,16 @@ class Fetcher:
                 force=due_by is None,
                 clock=self._clock,
             )
-            report = None
             try:
-                report = await _complete(attempt, give_up_slot)
+                return await _complete(attempt, give_up_slot)
             except LeaseLost:
                 log.warning("%s: another process took over the fetch", name)
-            except STORE_FAILURES:
-                self.leases.discard(lease)
+                return None
+            except BaseException:
+                self._dropped.add(lease)
                 raise
-            self.leases.discard(lease)
-            return report
+            finally:
+                self._held.discard(lease)
 
     async def fetch_when_free(self, plan: Plan, name: str, due_by: float | None) -> Report | None:
         """Like `fetch`, but wait for another process to finish or, if it has died, time out."""
@@ -73,6 +75,18 @@ class Fetcher:
                 return await self.fetch(plan, name, due_by)
             await asyncio.sleep(0.5)
 
+    async def renew_leases(self) -> None:
+        while True:
+            await asyncio.sleep(LEASE_SECONDS / 4)
+            with suppress(*STORE_FAILURES):  # the fetches meet these too, and report them
+                await leases.renew(self._store, self._held)
+
+    async def release_dropped(self) -> None:
+        """Spare the next fetch of those sources the wait for their leases to run out."""
+        dropped = set(self._dropped)
+        await leases.renew(self._store, dropped, seconds=0)
+        self._dropped -= dropped
+
 
 @asynccontextmanager
 async def open_fetcher(
@@ -80,14 +94,14 @@ async def open_fetcher(
 ) -> AsyncIterator[Fetcher]:
     async with Client(reserve=partial(leases.reserve_host, store)) as client:
         fetcher = Fetcher(store, client, clock)
-        renewing = asyncio.create_task(_renew(store, fetcher.leases))
+        renewing = asyncio.create_task(fetcher.renew_leases())
         try:
             yield fetcher
         finally:
             renewing.cancel()
-            # What is still held was interrupted: the next process need not wait for it.
             with suppress(TimeoutError, *STORE_FAILURES):
-                await asyncio.wait_for(leases.renew(store, fetcher.leases, seconds=0), 2)
+                async with asyncio.timeout(2):
+                    await fetcher.release_dropped()
 
 
 async def _complete(attempt: Attempt, give_up_slot: Callable[[], None]) -> Report:
@@ -103,13 +117,6 @@ async def _complete(attempt: Attempt, give_up_slot: Callable[[], None]) -> Repor
         # A fault of ours that one source brings out must not stop the others, or run in a loop.
         log.exception("%s: the fetch failed unexpectedly", attempt.source.name)
         return await attempt.record(SourceError(f"internal error ({type(error).__name__})"))
-
-
-async def _renew(store: Store, held: set[Lease]) -> None:
-    while True:
-        await asyncio.sleep(LEASE_SECONDS / 4)
-        with suppress(*STORE_FAILURES):  # the fetches meet these too, and report them
-            await leases.renew(store, held)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ class SourceStatus(Struct, kw_only=True):
     failures: int
     listed: int  # by the source, at the last success
     skipped: int
-    jobs: int  # open, wanted, and no copy of another
+    jobs: int  # open and wanted, whether or not `keep` has room for them
     last_success: int | None
     next_fetch: int
 
@@ -68,7 +68,7 @@ async def source_statuses(
             failures=state.failures,
             listed=state.listed,
             skipped=state.skipped,
-            jobs=state.open,
+            jobs=sum(state.open.values()),
             last_success=state.last_success,
             next_fetch=int(max(due.get(source.name, 0), now)),
         )
@@ -82,7 +82,15 @@ async def count_cut(store: Store, keep: int) -> int:
     if shown < keep:
         return 0
     hidden: int = await store.redis.hlen(store.key(Key.STASH))
-    return max(0, sum(state.open for state in (await read_states(store)).values()) - shown - hidden)
+    states = await read_states(store)
+    # A copy is counted by the source that had it first, unless that one is gone.
+    jobs = sum(
+        count
+        for name, state in states.items()
+        for first, count in state.open.items()
+        if first == name or first not in states
+    )
+    return max(0, jobs - shown - hidden)
 
 
 async def jobs_per_day(store: Store) -> dict[str, int]:

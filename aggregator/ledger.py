@@ -1,6 +1,7 @@
 """A source's memory of every id it has listed, and what a fetch changes in it. No I/O here."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping
 
 import msgspec
@@ -127,12 +128,10 @@ def forgotten(ledger: Ledger, visit: Visit) -> list[str]:
     return [id for id, entry in ledger.items() if entry.unlisted_at and entry.unlisted_at < horizon]
 
 
-def open_count(ledger: Ledger, visit: Visit) -> int:
-    """How many jobs this source would have on a board with no `keep`."""
-    return sum(
-        not entry.filtered and not entry.has_ended(visit.now) and entry.opening == visit.ref(id)
-        for id, entry in ledger.items()
-    )
+def open_counts(ledger: Ledger, visit: Visit) -> Counter[str]:
+    """The jobs this source would have on a board with no `keep`, by the source in their ref."""
+    refs = {e.opening for e in ledger.values() if not e.filtered and not e.has_ended(visit.now)}
+    return Counter(ref.partition(":")[0] for ref in refs)
 
 
 def _new(posting: Posting, fingerprint: str, was: Entry | None, visit: Visit) -> Arrival:

@@ -2,14 +2,16 @@
 
 import math
 import secrets
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from aggregator.ledger import digest
 from aggregator.normalize.normalizer import Normalizer
 from aggregator.query import Query, parse
 from aggregator.query.tree import all_of
-from aggregator.schedule import SourceState, read_states
+from aggregator.schedule import SourceState, make_due, read_state, read_states
 from aggregator.store.client import Store
+from aggregator.store.cut import sources_with_gaps
 from aggregator.store.keys import Key
 from sources.durations import MINUTE
 from sources.settings import Source
@@ -48,17 +50,28 @@ async def name_sources(store: Store, plan: Plan, now: float) -> None:
 
 
 async def adopt(store: Store, plan: Plan, now: float) -> dict[str, SourceState]:
-    """Name the plan's sources, and make those whose settings have changed due at once."""
+    """Name the plan's sources, and make due at once those whose due time no longer holds."""
     await name_sources(store, plan, now)
     states = await read_states(store)
-    changed = {
-        name: 0
-        for name, state in states.items()
-        if name in plan.sources and state.settings != plan.settings_of(plan.sources[name])
-    }
-    if changed:
-        await store.redis.zadd(store.key(Key.DUE), changed)
+
+    def is_stale(source: Source, state: SourceState) -> bool:
+        clock_went_back = (state.last_success or 0) > now + PRESENCE
+        return clock_went_back or state.offline or state.settings != plan.settings_of(source)
+
+    known = plan.sources.keys() & states.keys()
+    await make_due(store, [name for name in known if is_stale(plan.sources[name], states[name])])
     return states
+
+
+async def next_to_refill(store: Store, plan: Plan, among: Container[str], now: float) -> str | None:
+    """The source to fetch out of turn, if any, to fill room that has opened on the board."""
+    for name in await sources_with_gaps(store, await agreed_keep(store, plan.keep, now)):
+        # A job site's default interval is what its terms allow, so it waits for its turn.
+        if name in among and ((source := plan.sources[name]).every or source.service.direct):
+            state = await read_state(store, name)
+            if state.last_success and not (state.error or state.seems_empty):
+                return name
+    return None
 
 
 async def hold_keep(store: Store, plan: Plan, now: float) -> None:
@@ -72,5 +85,5 @@ async def release_keep(store: Store, plan: Plan) -> None:
 
 
 async def agreed_keep(store: Store, keep: int, now: float) -> int:
-    held = await store.redis.zrangebyscore(store.key(Key.KEEPS), now - PRESENCE, "+inf")
+    held = await store.redis.zrangebyscore(store.key(Key.KEEPS), now - PRESENCE, now + PRESENCE)
     return max([keep, *(int(member.split()[0]) for member in held)])

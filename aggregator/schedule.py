@@ -1,6 +1,7 @@
 """What is remembered of each source between fetches, and when it is next due."""
 
 import math
+from collections.abc import Collection
 
 from msgspec import Struct
 from msgspec.json import Decoder
@@ -36,7 +37,7 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     listed: int = 0
     skipped: int = 0
-    open: int = 0
+    open: dict[str, int] = {}  # its wanted, open jobs, counted by the source that had each first
     seems_empty: bool = False  # it listed nothing once; a second time will be believed
     has_listed: bool = False
     last_new: int | None = None
@@ -77,6 +78,10 @@ def cron_slack(state: SourceState, interval: float) -> float:
     return 0 if state.error else min(0.15 * interval, 3 * MINUTE)
 
 
+async def read_state(store: Store, name: str) -> SourceState:
+    return decode_state(await store.redis.hget(store.key(Key.SOURCES), name) or "{}")
+
+
 async def read_states(store: Store) -> dict[str, SourceState]:
     stored = await store.redis.hgetall(store.key(Key.SOURCES))
     return {name: decode_state(text) for name, text in stored.items()}
@@ -87,7 +92,14 @@ async def due_times(store: Store, until: float = math.inf) -> dict[str, float]:
     return dict(await store.redis.zrangebyscore(store.key(Key.DUE), "-inf", until, withscores=True))
 
 
+async def make_due(store: Store, names: Collection[str]) -> None:
+    if names:
+        await store.redis.zadd(store.key(Key.DUE), dict.fromkeys(names, 0))
+
+
 async def silence_sources(store: Store) -> None:
-    """Make every source's next fetch a first one, which announces nothing."""
-    for name, state in (await read_states(store)).items():
+    """Make every source's next fetch a first one, which announces nothing, and due now."""
+    states = await read_states(store)
+    for name, state in states.items():
         await store.redis.hset(store.key(Key.SOURCES), name, to_json(replace(state, address="")))
+    await make_due(store, states)

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 
 from aggregator.fetcher import Fetcher
 from aggregator.health import count_cut
-from aggregator.plan import Plan, adopt, hold_keep, release_keep
+from aggregator.plan import Plan, adopt, hold_keep, next_to_refill, release_keep
 from aggregator.prune import prune
-from aggregator.schedule import due_times
+from aggregator.schedule import due_times, make_due
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.leases import Busy
@@ -52,6 +52,8 @@ class Collector:
             await hold_keep(self._store, plan, now)
             self._recovered()
             report_pruning(await prune(self._store, plan, int(now)))
+            if name := await next_to_refill(self._store, plan, plan.sources, now):
+                await make_due(self._store, [name])
             await send_notices(config, self._store, now)
             if not self._told_of_cut and (cut := await count_cut(self._store, plan.keep)):
                 self._told_of_cut = True
@@ -64,7 +66,8 @@ class Collector:
         await asyncio.gather(*tasks, return_exceptions=True)
         if self._adopted:
             with suppress(TimeoutError, *STORE_FAILURES):
-                await asyncio.wait_for(release_keep(self._store, self._adopted), 2)
+                async with asyncio.timeout(2):
+                    await release_keep(self._store, self._adopted)
 
     async def _adopt(self, plan: Plan, now: float) -> None:
         self._stale = False

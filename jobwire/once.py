@@ -1,12 +1,13 @@
 """One pass of the pipeline, for `fetch` and `run --once`."""
 
 import asyncio
+import math
 import time
 from collections.abc import Collection
 
 from aggregator.attempt import Report
 from aggregator.health import count_cut
-from aggregator.plan import Plan, adopt
+from aggregator.plan import Plan, adopt, next_to_refill
 from aggregator.prune import prune
 from aggregator.schedule import SourceState, cron_slack, due_times
 from aggregator.store.client import Store
@@ -27,7 +28,6 @@ async def run_once(config: Config) -> bool:
     plan = make_plan(config)
     async with open_store(config.store) as store:
         fetched = await fetch_due(config, store, plan, plan.sources)
-        report_pruning(await prune(store, plan, int(time.time())))
         await send_notices(config, store, time.time())
         async with open_publisher(config, store) as publisher:
             published = await publisher.drain()
@@ -41,36 +41,44 @@ async def run_once(config: Config) -> bool:
 async def fetch_due(
     config: Config, store: Store, plan: Plan, names: Collection[str], force: bool = False
 ) -> bool:
-    """Fetch those of `names` that are due. False if any failed."""
+    """Fetch those of `names` that are due, and prune. False if any failed."""
     due = await _choose(store, plan, names, force)
-    lines, failed = FetchLog(), []
+    lines = FetchLog()
+    failures: dict[str, bool] = {}
 
     def tell(report: Report) -> None:
         lines.add(report)
-        failed.append(bool(report.state.error))
+        failures[report.source] = bool(report.state.error)
 
     async def show_progress() -> None:
         while True:
             await asyncio.sleep(PROGRESS_EVERY)
-            log.info("%d of %d sources done", len(failed), len(due))
+            log.info("%d of %d sources done", len(failures), len(due))
 
     progress = asyncio.create_task(show_progress())
     try:
         await fetch_round(store, config.store, plan, due, tell)
+        report_pruning(await prune(store, plan, int(time.time())))
+        # One source may have been fetched before another's closures left room for its jobs.
+        untried = set(failures)
+        while name := await next_to_refill(store, plan, untried, time.time()):
+            untried.remove(name)
+            await fetch_round(store, config.store, plan, {name: math.inf}, tell)
     finally:
         progress.cancel()
 
-    counts = {"failed": sum(failed), "not yet due": len(names) - len(failed)}
+    failed = sum(failures.values())
+    counts = {"failed": failed, "not yet due": len(names) - len(failures)}
     log.info(
         "fetched %d of %d sources%s; %d jobs on the board",
-        len(failed) - sum(failed),
+        len(failures) - failed,
         len(names),
         "".join(f", {count} {what}" for what, count in counts.items() if count),
         await count_jobs(store),
     )
     if cut := await count_cut(store, plan.keep):
         log.info(cut_in_words(cut, plan.keep))
-    return not any(failed)
+    return not failed
 
 
 async def _choose(store: Store, plan: Plan, names: Collection[str], force: bool) -> Round:

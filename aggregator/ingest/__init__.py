@@ -20,7 +20,7 @@ async def ingest(intake: Intake) -> Tally:
             if intake.lease:
                 await intake.lease.check(intake.store)
         else:
-            intake.tally.open = ledger.open_count(intake.ledger, intake.visit)
+            intake.tally.open = ledger.open_counts(intake.ledger, intake.visit)
             return intake.tally
 
 

@@ -34,7 +34,7 @@ class Tally:
     new: list[int] = field(default_factory=list)  # the dates of new, wanted openings
     announced: int = 0
     closed: int = 0
-    open: int = 0
+    open: Mapping[str, int] = field(default_factory=dict)
     undescribed: int = 0
 
 

@@ -9,6 +9,7 @@ from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS, Script
 
 _READ = Script(SCRIPTS / "read_cut.lua")
+_RESET = Script(SCRIPTS / "reset_cut.lua")
 
 
 class Cut(Struct, frozen=True):
@@ -25,8 +26,13 @@ async def read_cut(store: Store, source: str, keep: int) -> Cut:
     return Cut(*(float(date) if date else -math.inf for date in dates))
 
 
-async def reset_cut(store: Store, source: str, dates: list[int]) -> None:
-    if dates:
-        await store.redis.zadd(store.key(Key.CUT), {source: max(dates)})
-    else:
-        await store.redis.zrem(store.key(Key.CUT), source)
+async def reset_cut(store: Store, source: str, dates: list[int], floor: float, keep: int) -> None:
+    """Say that of the source's `dates`, newest first, all above `floor` were offered a place."""
+    await store.run(_RESET, source=source, dates=dates, floor=floor, keep=keep)
+
+
+async def sources_with_gaps(store: Store, keep: int) -> list[str]:
+    """The sources whose cut jobs belong on the board, the one with the newest first."""
+    floor = (await read_cut(store, "", keep)).floor
+    names: list[str] = await store.redis.zrevrangebyscore(store.key(Key.CUT), "+inf", f"({floor}")
+    return names

@@ -13,11 +13,27 @@ async def count_jobs(store: Store) -> int:
     return int(await store.redis.zcard(store.key(Key.JOBS)))
 
 
+async def count_expired(store: Store, now: float) -> int:
+    """Jobs that the next pruning will take off the board."""
+    return int(await store.redis.zcount(store.key(Key.ENDING), "-inf", now))
+
+
 async def on_board(store: Store, refs: Sequence[str]) -> set[str]:
     # A pruned job's JSON stays while it waits to be announced, so its presence proves nothing.
     keys = [store.key(Key.JOB, ref) for ref in refs]
     scores = await store.redis.zmscore(store.key(Key.JOBS), keys) if keys else []
     return {ref for ref, score in zip(refs, scores, strict=True) if score is not None}
+
+
+async def shown_with(store: Store, source: str, refs: Sequence[str]) -> set[str]:
+    """Those of `refs` that are on the board with `source`'s copy in them."""
+    shown = list(await on_board(store, refs))
+    sharers = await store.redis.hmget(store.key(Key.SHARERS), shown) if shown else []
+    return {
+        ref
+        for ref, names in zip(shown, sharers, strict=True)
+        if source in (names or ref.partition(":")[0]).split()
+    }
 
 
 async def open_jobs(store: Store, refs: Sequence[str]) -> list[Job]:

@@ -13,6 +13,7 @@ class Key(StrEnum):
     ENDING = "jobs:ending"  # sorted set: refs by expires_at
     CLOSED = "jobs:closed"  # hash: ref -> "employer" if its own board closed it, else "ended"
     COPIES = "jobs:copies"  # hash: ref -> the jobs that were merged into it, as JSON
+    SHARERS = "jobs:sharers"  # hash: ref -> the sources of those jobs, between spaces
     DAILY = "jobs:daily"  # hash: ISO date -> how many jobs were posted, for 90 days
     HIDDEN = "hidden"  # hash: ref, link or company -> the `hide` that covers it
     STASH = "hidden:jobs"  # hash: ref -> the copies of a hidden job, for `unhide`

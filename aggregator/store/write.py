@@ -61,6 +61,7 @@ class Write:
                 "created_at": job.created_at,
                 "expires_at": job.expires_at,
                 "copies": to_json(copies) if copies else None,
+                "sharers": " ".join(copy.source for copy in copies) if copies else None,
                 "announce": announce,
             }
         )

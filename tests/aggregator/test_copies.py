@@ -1,7 +1,10 @@
 """One opening on several boards, through the store."""
 
+import pytest
+
+from aggregator.health import count_cut
 from aggregator.job import Copy
-from sources.durations import DAY
+from sources.durations import DAY, HOUR
 from tests.support.feeds import Feed
 
 WELDER = {"title": "Welder", "company": "Acme Robotics", "location": "Bonn, Germany"}
@@ -114,3 +117,56 @@ async def test_a_filter_on_country_keeps_the_same_title_in_that_country(wire, em
     employer.add(2, title="SRE", location="Lisbon")
     await wire.fetch(employer)
     assert await wire.shown() == ["acme:2"]
+
+
+@pytest.mark.parametrize("keep", [1, 5])
+@pytest.mark.parametrize("order", [1, -1])
+async def test_a_job_that_was_cut_comes_back_with_all_its_copies(wire, feed, employer, keep, order):
+    wire.keep = keep
+    feed.add(7, at=wire.now - DAY, salary="€50,000", **WELDER)
+    feed.add(8, at=wire.now)
+    employer.add(1, at=wire.now - DAY, **WELDER)
+    await wire.fetch(feed, employer)
+    wire.keep = 1
+    await wire.fetch()
+    wire.keep = 5
+    await wire.fetch(*[feed, employer][::order])
+    _, job = await wire.jobs()
+    assert (job.ref, job.url, job.salary.min) == ("board:7", employer.items["1"]["link"], 50_000)
+
+
+async def test_a_renamed_source_counts_and_refills_its_jobs(wire, server, redis):
+    board = Feed(server, "old", lists_all=True)
+    for n in range(4):
+        board.add(n, at=wire.now - DAY + n)
+    await wire.fetch(board)
+    board.name = "new"
+    await wire.fetch(board)
+    wire.keep = 2
+    assert (await wire.fetch(board)).state.open == {"old": 4}
+    assert await count_cut(wire.store, 2) == 2
+    await wire.fetch(board, after=2 * HOUR)
+    assert await count_cut(wire.store, 2) == 2
+    board.remove(3)
+    await wire.fetch(board)
+    assert (await wire.shown(), await wire.queued()) == (["old:2", "old:1"], [])
+    assert redis.hlen("jobs:copies") == redis.hlen("jobs:sharers") == 2
+
+
+async def test_a_pruned_announcement_outlives_its_first_copy(wire, server, employer, redis):
+    feed, wire.keep = Feed(server, lists_all=True), 1
+    feed.add(8, at=wire.now)
+    await wire.fetch(feed, employer)
+    feed.add(7, at=wire.now - DAY, **WELDER)
+    employer.add(1, **WELDER)
+    employer.add(2, at=wire.now - 30 * DAY)
+    await wire.fetch(feed, employer)
+    feed.remove(7)
+    await wire.fetch(feed)
+    assert await wire.queued() == ["board:7"]
+    employer.remove(1)
+    await wire.fetch(employer)
+    assert (redis.keys("job:*"), redis.exists("jobs:copies", "jobs:sharers")) == (
+        ["job:board:8"],
+        0,
+    )

@@ -1,9 +1,11 @@
 """The board holds exactly the newest `keep`, whatever happens."""
 
+import asyncio
 import random
 
 import pytest
 
+from aggregator.fetcher import open_fetcher
 from aggregator.health import count_cut
 from aggregator.plan import Plan, hold_keep
 from tests.support.feeds import EmployerBoard
@@ -140,3 +142,19 @@ async def test_any_history_gives_the_plainly_computed_board_and_queue(wire, serv
         assert shown == sorted(refs, key=dates.get, reverse=True)[: wire.keep]
         assert sorted(queued) == sorted(announced)
         assert set(redis.keys("job:*")) == {f"job:{ref}" for ref in shown + queued}
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_sources_that_refill_at_once_leave_the_newest(wire, server, seed):
+    chance = random.Random(seed)
+    boards = wire.feeds = [EmployerBoard(server, name) for name in "abcdef"]
+    for age in range(120):
+        chance.choice(boards).add(age, at=wire.now - age)
+    for _ in range(6):
+        wire.keep = chance.randrange(1, 60)
+        for board in boards:
+            board.remove(min(board.items, key=int))
+        async with open_fetcher(wire.store, lambda: wire.now) as fetcher:
+            for _ in range(2):
+                await asyncio.gather(*(fetcher.fetch(wire.plan(), b.name, None) for b in boards))
+        assert await ids(wire) == sorted(int(id) for b in boards for id in b.items)[: wire.keep]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from aggregator.fetcher import open_fetcher
 from aggregator.health import source_statuses
-from aggregator.schedule import CONDITIONAL_FETCHES, SourceState, pause_after
+from aggregator.schedule import CONDITIONAL_FETCHES, SourceState, pause_after, silence_sources
 from aggregator.store import leases
+from aggregator.store.errors import STORE_FAILURES
 from sources.durations import DAY, HOUR, MINUTE, Duration
 from sources.listing import SourceError
 from tests.support.servers import Reply
@@ -115,8 +116,7 @@ async def test_a_fetch_that_stalls_past_its_lease_cannot_undo_its_successor(wire
     async with open_fetcher(wire.store) as stalled:
         slow = asyncio.create_task(stalled.fetch(wire.plan(), "board", None))
         await asyncio.to_thread(asked.wait)
-        await leases.renew(wire.store, stalled.leases, seconds=0)
-        stalled.leases.clear()
+        await wire.store.redis.delete("sources:leases")
         feed.reply = None
         feed.add("a", title="New title")
         await wire.fetch(feed)
@@ -129,3 +129,37 @@ async def test_turns_at_a_host_are_shared(store):
     waits = [await leases.reserve_host(store, "api.example", 1000, 0) for _ in range(3)]
     assert [round(wait, -3) for wait in waits] == [0, 1000, 2000]
     assert await leases.reserve_host(store, "other.example", 1000, 0) == 0
+
+
+async def test_a_clock_that_is_put_back_neither_stalls_a_source_nor_silences_it(wire, feed):
+    await wire.fetch(feed, after=400 * DAY)
+    feed.add(1)
+    await wire.fetch(feed, after=-400 * DAY, force=False)
+    assert await wire.queued() == ["board:1"]
+
+
+async def test_a_lease_from_before_the_servers_clock_was_put_back_is_void(wire, feed, redis):
+    redis.zadd("sources:leases", {"board": redis.time()[0] + DAY})
+    assert await wire.fetch(feed)
+
+
+async def test_a_lease_is_let_go_after_a_store_failure(wire, feed, redis):
+    wire.feeds = [feed]
+    redis.set("seen:board", "another program's")
+    async with open_fetcher(wire.store) as fetcher:
+        with pytest.raises(STORE_FAILURES):
+            await fetcher.fetch(wire.plan(), "board", None)
+        redis.delete("seen:board")
+        assert await fetcher.fetch(wire.plan(), "board", None)
+
+
+async def test_silenced_sources_are_due_at_once(wire, feed):
+    await wire.fetch(feed)
+    await silence_sources(wire.store)
+    assert (await wire.fetch(feed, force=False)).silent
+
+
+async def test_a_source_that_was_offline_is_tried_at_the_next_start(wire, feed):
+    feed.settings["url"] = "https://jobs.invalid/feed"
+    for _ in range(2):
+        assert (await wire.fetch(feed, after=1, force=False)).state.offline

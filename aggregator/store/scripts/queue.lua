@@ -3,11 +3,17 @@
 -- Bounds the queue when no publisher runs.
 local QUEUE_LIMIT = 10000
 
+local function discard(ref)
+  redis.call("DEL", key.job .. ref)
+  redis.call("HDEL", key.copies, ref)
+  redis.call("HDEL", key.sharers, ref)
+end
+
 -- Takes a job off the queue, and deletes its JSON if only the queue was keeping it.
 local function dequeue(ref)
   if redis.call("ZREM", key.waiting, ref) == 0 then return false end
   redis.call("LREM", key.new, 1, key.job .. ref)
-  if not redis.call("ZSCORE", key.jobs, key.job .. ref) then redis.call("DEL", key.job .. ref) end
+  if not redis.call("ZSCORE", key.jobs, key.job .. ref) then discard(ref) end
   return true
 end
 

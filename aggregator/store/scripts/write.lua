@@ -3,7 +3,7 @@
 -- args.expect  {key: {field: value}} that must still hold; "" stands for absent
 -- args.jobs    {ref: JSON} that must still be stored; "" stands for absent
 -- args.set     {key: {field: value}} to write; "" deletes
--- args.save    [{ref, json, created_at, expires_at?, copies?, announce}]
+-- args.save    [{ref, json, created_at, expires_at?, copies?, sharers?, announce}]
 -- args.remove  [{ref, why}], where why is "employer", "ended", "hidden" or "withdrawn"
 -- args.cut     {source: created_at} of the newest jobs that were not worth saving
 -- args.keep    how many jobs to leave; without it, all
@@ -32,14 +32,16 @@ end
 local function unlist(ref)
   redis.call("ZREM", key.jobs, key.job .. ref)
   redis.call("ZREM", key.ending, ref)
-  redis.call("HDEL", key.copies, ref)
-  if not redis.call("ZSCORE", key.waiting, ref) then redis.call("DEL", key.job .. ref) end
+  if not redis.call("ZSCORE", key.waiting, ref) then discard(ref) end
+end
+
+local function set(name, field, value)
+  if value and value ~= "" then redis.call("HSET", name, field, value)
+  else redis.call("HDEL", name, field) end
 end
 
 for name, fields in pairs(args.set) do
-  for field, value in pairs(fields) do
-    if value == "" then redis.call("HDEL", name, field) else redis.call("HSET", name, field, value) end
-  end
+  for field, value in pairs(fields) do set(name, field, value) end
 end
 
 for _, job in ipairs(args.save) do
@@ -48,8 +50,8 @@ for _, job in ipairs(args.save) do
   redis.call("HDEL", key.closed, job.ref)
   if job.expires_at then redis.call("ZADD", key.ending, job.expires_at, job.ref)
   else redis.call("ZREM", key.ending, job.ref) end
-  if job.copies then redis.call("HSET", key.copies, job.ref, job.copies)
-  else redis.call("HDEL", key.copies, job.ref) end
+  set(key.copies, job.ref, job.copies)
+  set(key.sharers, job.ref, job.sharers)
   note("saved", job.ref)
   if job.announce and enqueue(job.ref) then note("queued", job.ref) end
 end
@@ -72,8 +74,9 @@ if excess > 0 then
   local oldest = redis.call("ZRANGE", key.jobs, 0, excess - 1, "WITHSCORES")
   for i = 1, #oldest, 2 do
     local ref = oldest[i]:sub(#key.job + 1)
-    local source = ref:match("^[^:]*")
-    args.cut[source] = math.max(args.cut[source] or -math.huge, tonumber(oldest[i + 1]))
+    for source in (redis.call("HGET", key.sharers, ref) or ref:match("^[^:]*")):gmatch("%S+") do
+      args.cut[source] = math.max(args.cut[source] or -math.huge, tonumber(oldest[i + 1]))
+    end
     unlist(ref)
     note("pruned", ref)
   end
