@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -25,13 +26,22 @@ log = logging.getLogger(__name__)
 UPKEEP_EVERY = 15
 
 Chore = Callable[[], Awaitable[None]]
-Part = Callable[[Config, asyncio.Event], Awaitable[None]]
 
 
-async def run_daemon(config: Config, *, site_only: bool = False) -> None:
-    """Run until SIGTERM or Ctrl-C. A second one cuts the clean stop short."""
+@dataclass
+class Part:
+    run: Callable[[Config, asyncio.Event], Awaitable[None]]  # until the event is set
+    settings: Callable[[Config], object]  # what it has to start again for
+    stop: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+async def run_daemon(config: Config, *, site_only: bool = False, **web: object) -> None:
+    """Run until SIGTERM or Ctrl-C. A second one cuts the clean stop short.
+
+    `web` overrides keys of the config's [web] table, unless they are None.
+    """
     async with open_store(config.store, patient=True) as store:
-        daemon = Daemon(config, store)
+        daemon = Daemon(config, store, {k: v for k, v in web.items() if v is not None})
         task = asyncio.ensure_future(daemon.run(site_only))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
@@ -46,13 +56,17 @@ async def _until_shutdown(chore: Chore) -> None:
 
 
 class Daemon:
-    def __init__(self, config: Config, store: Store) -> None:
+    def __init__(self, config: Config, store: Store, web: Mapping[str, object]) -> None:
         self._config = config
         self._plan = make_plan(config)
         self._store = store
         self._watch = ConfigWatch(config)
         self._stopping = False
-        self._changed = asyncio.Event()
+        self._web = web
+        self._parts = [
+            Part(self._site, lambda config: (config.web, config.readers)),
+            Part(self._timelines, lambda config: config.readers),
+        ]
 
     async def run(self, site_only: bool) -> None:
         async with AsyncExitStack() as stack:
@@ -64,22 +78,18 @@ class Daemon:
                 clock.add_job(_until_shutdown, "interval", [chore], **when)
 
             every(self._reload, seconds=TICK)
-            parts = [
-                self._keep_running(self._site, lambda config: (config.web, config.readers)),
-                self._keep_running(self._timelines, lambda config: config.readers),
-            ]
             if not site_only:
                 fetcher = await stack.enter_async_context(open_fetcher(self._store))
                 self._collector = Collector(self._store, fetcher)
                 stack.push_async_callback(self._collector.close)
                 every(self._tick, seconds=TICK, next_run_time=datetime.now(UTC))
                 every(self._upkeep, seconds=UPKEEP_EVERY)
-                parts.append(self._keep_running(self._publisher, lambda config: config.channels))
+                self._parts.append(Part(self._publisher, lambda config: config.channels))
                 channels = ", ".join(c.name for c in self._config.channels) or "the console"
                 log.info(
                     "following %d sources, announcing on %s", len(self._plan.sources), channels
                 )
-            tasks = [asyncio.ensure_future(part) for part in parts]
+            tasks = [asyncio.create_task(self._keep_running(part)) for part in self._parts]
             clock.start()
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             # Whether by a signal or a failure, each part ends in its own time: a post is finished.
@@ -95,7 +105,8 @@ class Daemon:
 
     def _end(self) -> None:
         self._stopping = True
-        self._changed.set()
+        for part in self._parts:
+            part.stop.set()
 
     async def _tick(self) -> None:
         await self._collector.tick(self._plan)
@@ -114,43 +125,29 @@ class Daemon:
         if replace(config.store, keep=1) != replace(self._config.store, keep=1):
             log.warning("changes under [store], other than `keep`, take effect at the next start")
         log.info("reloaded %s: %d sources", config.path, len(config.sources))
+        for part in self._parts:
+            if part.settings(config) != part.settings(self._config):
+                part.stop.set()
         self._config = config
-        changed, self._changed = self._changed, asyncio.Event()
-        changed.set()
 
-    async def _keep_running(self, part: Part, settings: Callable[[Config], object]) -> None:
+    async def _keep_running(self, part: Part) -> None:
         """Run `part` until the daemon stops, starting it again whenever its settings change."""
-        good: Config | None = None
+        working: Config | None = None
         while not self._stopping:
             config = self._config
+            part.stop.clear()
             try:
-                await self._run_until_changed(part, config, settings, config)
-                good = config
+                await part.run(config, part.stop)
+                working = config
             except SiteError as error:
-                if good is None:
+                if working is None:
                     raise
                 log.error("keeping the old [web] settings: %s", error)
-                await self._run_until_changed(part, good, settings, config)
-
-    async def _run_until_changed(
-        self, part: Part, config: Config, settings: Callable[[Config], object], latest: Config
-    ) -> None:
-        stop = asyncio.Event()
-
-        async def watch() -> None:
-            while not self._stopping and settings(self._config) == settings(latest):
-                await self._changed.wait()
-            stop.set()
-
-        watching = asyncio.create_task(watch())
-        try:
-            await part(config, stop)
-            await watching
-        finally:
-            watching.cancel()
+                await part.run(working, part.stop)
 
     async def _site(self, config: Config, stop: asyncio.Event) -> None:
-        await serve(config.web, backend(lambda: self._config, self._store), stop)
+        settings = replace(config.web, **self._web)
+        await serve(settings, backend(lambda: self._config, self._store), stop)
 
     async def _publisher(self, config: Config, stop: asyncio.Event) -> None:
         async with open_publisher(config, self._store, lambda: self._config) as publisher:
@@ -161,3 +158,4 @@ class Daemon:
             from aggregator.readers import worker
 
             await worker.run(self._store, config.readers, stop)
+        await stop.wait()

@@ -9,7 +9,10 @@ class ConfigWatch:
     def __init__(self, config: Config) -> None:
         self._path = config.path
         self._tags_file = config.tags_file
-        self._loaded = self._seen = self._stamps()
+        self._at_start = self._seen = self._stamps()
+        # The file may have been edited since `config` was read, so the first poll reads it again.
+        self._loaded: list[object] | None = None
+        self._first = config
 
     def poll(self) -> Config | None:
         """The config, if its files have changed. Raises ConfigError once for each bad edit."""
@@ -18,10 +21,11 @@ class ConfigWatch:
         # An editor may be halfway through saving, so the files must hold still between two polls.
         if stamps != before or stamps == self._loaded:
             return None
+        untouched = self._loaded is None and stamps == self._at_start
         self._loaded = stamps
         config = load_config(self._path)
         self._tags_file = config.tags_file
-        return config
+        return None if untouched and config == self._first else config
 
     def _stamps(self) -> list[object]:
         return [_stamp(path) for path in (self._path, self._tags_file) if path]

@@ -13,11 +13,16 @@ if TYPE_CHECKING:
     from aggregator.store.client import Store
     from jobwire.config import Config
 
+_host = click.option("--host", help="The address to listen on, in place of `host` under [web].")
+_port = click.option("--port", type=click.IntRange(0, 65535), help="Likewise for `port`.")
+
 
 @click.command()
 @click.option("--once", is_flag=True, help="Fetch, prune and publish once, then exit. For cron.")
+@_host
+@_port
 @with_config
-async def run(config: Config, once: bool) -> int:
+async def run(config: Config, once: bool, host: str | None, port: int | None) -> int:
     """Fetch, prune, publish and serve, until stopped."""
     if once:
         from jobwire.once import run_once
@@ -25,7 +30,7 @@ async def run(config: Config, once: bool) -> int:
         return 0 if await run_once(config) else 1
     from jobwire.daemon import run_daemon
 
-    await run_daemon(config)
+    await run_daemon(config, host=host, port=port)
     return 0
 
 
@@ -34,7 +39,7 @@ async def run(config: Config, once: bool) -> int:
 @click.option("--force", is_flag=True, help="Ignore due times and back-off.")
 @with_store
 async def fetch(config: Config, store: Store, names: tuple[str, ...], force: bool) -> int:
-    """Fetch the sources that are due."""
+    """Fetch the sources that are due, and prune."""
     from jobwire.once import fetch_due
     from jobwire.tables import suggest
     from jobwire.wiring import make_plan
@@ -60,12 +65,14 @@ async def prune(config: Config, store: Store) -> None:
 
 
 @click.command()
+@_host
+@_port
 @with_config
-async def serve(config: Config) -> None:
+async def serve(config: Config, host: str | None, port: int | None) -> None:
     """Serve the site, without fetching or publishing."""
     from jobwire.daemon import run_daemon
 
-    await run_daemon(config, site_only=True)
+    await run_daemon(config, site_only=True, host=host, port=port)
 
 
 COMMANDS = (run, fetch, prune, serve)

@@ -8,6 +8,8 @@ import httpx
 import lxml.html
 import pytest
 
+from jobwire.config import load_config
+from jobwire.watch import ConfigWatch
 from tests.support.feeds import Feed
 from tests.support.servers import RedisServer, eventually, free_port, is_listening
 
@@ -122,3 +124,30 @@ def test_the_demo_shows_and_announces_jobs_and_leaves_nothing(jobwire, redis, po
     eventually(lambda: demo.out.read_text() and len(jobs_on_page(port)) > 50)
     stop(demo, signal.SIGINT)
     assert (redis.dbsize(), list(scratch.glob("jobwire-demo-*"))) == (0, [])
+
+
+@pytest.mark.parametrize("command", ["run", "serve"])
+def test_the_command_line_overrides_where_the_site_listens(jobwire, port, command):
+    jobwire.configure('[web]\nhost = "127.0.0.2"\nport = 0')
+    daemon = jobwire.start(command, "--host", "127.0.0.1", "--port", port)
+    assert get(port).status_code == 200
+    stop(daemon)
+
+
+def test_the_site_stays_where_it_is_if_a_new_port_is_taken(jobwire, server, port):
+    jobwire.configure(f"[web]\nport = {port}")
+    daemon = jobwire.start("serve")
+    get(port)
+    jobwire.configure(f"[web]\nport = {server.url.rpartition(':')[2]}")
+    eventually(lambda: "keeping the old [web]" in daemon.log.read_text())
+    assert get(port).status_code == 200
+    stop(daemon)
+
+
+def test_an_edit_made_while_the_daemon_starts_is_not_missed(tmp_path):
+    path = tmp_path / "config.toml"
+    path.write_text("")
+    config = load_config(path)
+    assert ConfigWatch(config).poll() is None
+    path.write_text('filter = "cook"')
+    assert ConfigWatch(config).poll().filter == "cook"
