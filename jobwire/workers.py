@@ -53,8 +53,8 @@ async def _fetch(store: Store, plan: Plan, due: Round, tell: Listener) -> None:
 
 async def _delegate(settings: StoreSettings, plan: Plan, due: Round, tell: Listener) -> None:
     context, loop = multiprocessing.get_context("fork"), asyncio.get_running_loop()
-    inbox, outbox = context.Pipe(duplex=False)
-    worker = context.Process(target=_work, args=(settings, plan, due, outbox))
+    inbox, outbox = context.Pipe()
+    worker = context.Process(target=_work, args=(settings, plan, due, inbox, outbox))
     worker.start()
     outbox.close()
     readable = asyncio.Event()
@@ -74,27 +74,42 @@ async def _delegate(settings: StoreSettings, plan: Plan, due: Round, tell: Liste
         raise StoreError("a fetching process died before it had finished; run this again") from None
     finally:
         loop.remove_reader(inbox)
-        worker.terminate()
+        inbox.close()
         await asyncio.to_thread(worker.join)
 
 
-def _work(settings: StoreSettings, plan: Plan, due: Round, outbox: Connection) -> None:
+def _work(
+    settings: StoreSettings, plan: Plan, due: Round, inbox: Connection, outbox: Connection
+) -> None:
+    """Fetch until done, or until the parent hangs up, as it does even when it is killed."""
+
+    def send(message: Report | StoreError | None) -> None:
+        with suppress(ConnectionError):
+            outbox.send(message)
+
     async def work() -> None:
         async with open_store(settings) as store:
-            await _fetch(store, plan, due, outbox.send)
-        outbox.send(None)
+            await _fetch(store, plan, due, send)
+        send(None)
 
-    async def until_terminated() -> None:
-        task = asyncio.ensure_future(work())
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async def until_hang_up() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(work())
+
+        def hung_up() -> None:
+            loop.remove_reader(outbox)
+            task.cancel()
+
+        loop.add_reader(outbox, hung_up)
         with suppress(asyncio.CancelledError):
             await task
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
+    inbox.close()
+    for number in (signal.SIGINT, signal.SIGTERM):  # these are for the parent
+        signal.signal(number, signal.SIG_IGN)
     try:
-        asyncio.run(until_terminated())
+        asyncio.run(until_hang_up())
     except* STORE_FAILURES as failures:
-        outbox.send(StoreError(explain(_first(failures))))
+        send(StoreError(explain(_first(failures))))
 
 
 def _first(error: BaseException) -> BaseException:

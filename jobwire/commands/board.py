@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from jobwire.config import Config
 
 
+def _text(argument: str) -> str:
+    try:
+        return argument.encode().decode()
+    except UnicodeEncodeError:
+        raise click.BadParameter("it is not UTF-8 text") from None
+
+
 # Unknown options are let through because a query may start with a minus.
 @click.command(
     "list", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -27,7 +34,7 @@ async def list_jobs(
 ) -> None:
     """Show open jobs, newest first."""
     from aggregator.query import QueryError, matches, parse
-    from aggregator.store.jobs import newest_jobs
+    from aggregator.store.jobs import count_expired, newest_jobs
     from jobwire.output import print_jobs
 
     for word in words:
@@ -38,7 +45,8 @@ async def list_jobs(
     except QueryError as error:
         raise BadUsage(str(error)) from None
     now, shown = int(time.time()), 0
-    async for job in newest_jobs(store, None if words else limit):
+    enough = limit + await count_expired(store, now) if limit and not words else None
+    async for job in newest_jobs(store, enough):
         if matches(query, job, now) and not job.has_expired(now):
             print_jobs([job], as_json)
             shown += 1
@@ -49,7 +57,7 @@ async def list_jobs(
 
 
 @click.command()
-@click.argument("url")
+@click.argument("url", type=_text)
 @click.option("--title", required=True, help="The role.")
 @click.option("--company", required=True, help="The employer.")
 @click.option("--location", default="", help='Such as "Lisbon" or "Remote, Europe".')
@@ -82,7 +90,7 @@ async def submit(
 
 
 @click.command()
-@click.argument("what")
+@click.argument("what", type=_text)
 @with_store
 async def hide(config: Config, store: Store, what: str) -> int:
     """Take down SOURCE:ID, a URL or company:NAME, with its copies and posts, for good."""
@@ -101,7 +109,7 @@ async def hide(config: Config, store: Store, what: str) -> int:
 
 
 @click.command()
-@click.argument("what")
+@click.argument("what", type=_text)
 @with_store
 async def unhide(config: Config, store: Store, what: str) -> None:
     """Undo a `hide`. Nothing is announced again."""

@@ -1,11 +1,13 @@
 """The one-off commands, as processes."""
 
 import json
+import threading
 import time
 
+from jobwire.workers import SOURCES_PER_PROCESS
 from tests.support.fake_channels import FakeSlack
 from tests.support.feeds import Feed
-from tests.support.servers import Reply, free_port
+from tests.support.servers import Reply, eventually, free_port
 
 
 def test_one_failing_source_is_named_and_the_others_carry_on(jobwire, server, feed):
@@ -118,3 +120,56 @@ def test_a_large_round_is_shared_between_processes_and_reported_as_one(jobwire, 
     result = jobwire("fetch", "--force", exits=1)
     assert "fetched 58 of 60 sources, 2 failed; 59 jobs" in result.stderr
     assert jobwire.status()["channels"][0]["queued"] == 59
+
+
+def test_one_fetch_leaves_the_newest_though_closures_come_last(jobwire, server, feed, redis):
+    closing = Feed(server, "closing", lists_all=True)
+    for n in range(3):
+        feed.add(n, at=time.time() - 900 + n)
+        closing.add(n, at=time.time() - 100 + n)
+    sources = feed.toml(every="1h") + closing.toml(every="1h")
+    jobwire.configure("[store]\nkeep = 3" + sources)
+    jobwire("fetch")
+    closing.remove(0, 1)
+    closing.reply = lambda request: time.sleep(0.3) or closing.body()
+    jobwire("fetch", "--force")
+    assert redis.zrange("jobs", 0, -1) == ["job:board:1", "job:board:2", "job:closing:2"]
+
+    closing.reply = None
+    jobwire.configure("[store]\nkeep = 1" + sources)
+    jobwire("fetch", "board")
+    assert redis.keys("job:*") == ["job:closing:2"]
+
+
+def test_a_killed_fetch_leaves_no_worker_behind(jobwire, server, redis):
+    released = threading.Event()
+    feeds = [Feed(server, f"board{n}") for n in range(2 * SOURCES_PER_PROCESS)]
+    for each in feeds:
+        each.reply = lambda request: released.wait(60) and None
+    jobwire.configure("".join(each.toml(timeout="5m") for each in feeds))
+    alone = len(redis.client_list())
+    fetch = jobwire.start("fetch")
+    eventually(lambda: redis.hlen("sources:owners") == len(feeds))
+    fetch.kill()
+    try:
+        eventually(lambda: len(redis.client_list()) <= alone, timeout=10)
+    finally:
+        released.set()
+    assert "Traceback" not in fetch.log.read_text()
+
+
+def test_expired_jobs_that_await_pruning_do_not_use_up_the_limit(jobwire, feed, redis):
+    feed.add("old", at=time.time() - 60)
+    feed.add("new", at=time.time())
+    jobwire.configure(feed.toml())
+    jobwire("fetch")
+    redis.set("job:board:new", json.dumps(jobwire.jobs()[0] | {"expires_at": 1}))
+    redis.zadd("jobs:ending", {"board:new": 1})
+    assert [job["source_id"] for job in jobwire.jobs("--limit", 1)] == ["old"]
+
+
+def test_a_target_that_can_name_no_job_is_bad_usage(jobwire):
+    assert "UTF-8" in jobwire("hide", "acme:\udcff", exits=2).stderr
+    assert "a job's URL" in jobwire("hide", "https:", exits=2).stderr
+    jobwire("hide", "company:Scam")
+    assert "company:scam" in jobwire("unhide", "company:Sacm", exits=2).stderr
