@@ -75,6 +75,7 @@ def parse_config(text: str, path: Path) -> Config:
 
 def _assemble(document: dict[str, Any], path: Path) -> Config:
     folder = path.absolute().parent
+    _check_placement(document)
     top = read_table(document, TopLevel, "", folder)
     config = Config(
         path=path,
@@ -94,6 +95,19 @@ def _assemble(document: dict[str, Any], path: Path) -> Config:
         hint = suggest(config.notify, channels)
         raise Mistake("", f'`notify` names no channel: "{config.notify}". {hint}')
     return config
+
+
+def _check_placement(document: dict[str, Any]) -> None:
+    """TOML files a key under the last heading above it, which is easy to miss."""
+    homes: dict[str, type[Struct]] = {"store": StoreSettings, "web": WebSettings}
+    for name, kind in homes.items():
+        if key := min(document.keys() & kind.__struct_fields__, default=None):
+            raise Mistake("", f"unknown key `{key}` here. Move it under [{name}].")
+    for name in (*homes, "readers"):
+        for key in ("filter", "tags_file", "notify"):
+            if isinstance(table := document.get(name), dict) and key in table:
+                fix = "Move it to the top of the file, above every table."
+                raise Mistake(f"[{name}]", f"unknown key `{key}` here. {fix}")
 
 
 def _store(table: dict[str, Any], folder: Path) -> StoreSettings:

@@ -68,9 +68,12 @@ def read_table(table: dict[str, Any], kind: type[T], where: str, folder: Path) -
 def _custom(folder: Path, kind: type, value: object) -> object:
     if kind is Duration:
         return Duration.parse(str(value))
-    if not isinstance(value, str):
+    if not isinstance(value, str) or "\0" in value:
         raise TypeError("expected a path in quotes")
-    return folder / Path(value).expanduser()
+    try:
+        return folder / Path(value).expanduser()
+    except RuntimeError:
+        raise ValueError("no such home folder; write the path in full") from None
 
 
 def _reword(message: str, kind: type[msgspec.Struct]) -> str:

@@ -35,6 +35,10 @@ def no_redis_url(monkeypatch):
         ('[[channels]]\nname = "c"\ntype = "slak"', ['"c"', "`type`", "`slack`"]),
         ('[[channels]]\nname = "c"\ntype = "x"', ['"c"', "`api_key` is missing"]),
         ('notify = "nobody"', ["`notify`", "nobody"]),
+        ("keep = 3", ["`keep`", "under [store]"]),
+        ('[web]\nfilter = "rust"', ["[web]", "`filter`", "top of the file"]),
+        ('[store]\ndata_dir = "\\u0000"', ["`data_dir`", "a path"]),
+        ('[store]\ndata_dir = "~no-such-user"', ["`data_dir`", "home folder"]),
         ("keep 300", ["TOML", "line 1"]),
     ],
 )
