@@ -62,16 +62,11 @@ def sanitize(markup: str, base: str = "") -> str:
     if not _LAYOUT.search(markup):
         markup = _lay_out(markup)
 
-    cleaner = _CLEANER
-    if _RELATIVE_LINK.search(markup):
-        with suppress(ValueError):  # no usable base, so such links are dropped
-            cleaner = _cleaner(base)
-    try:
-        clean = cleaner.clean(markup)
-    except UnicodeEncodeError:  # half of a surrogate pair
-        clean = cleaner.clean(markup.encode(errors="ignore").decode())
-    clean = _printable(clean)
-    if "<a rel" in clean:
+    clean = _cleaned(markup, _CLEANER)
+    if "<a rel" in clean:  # a link has lost its address
+        if _RELATIVE_LINK.search(markup):
+            with suppress(ValueError):  # no usable base, so such links are dropped
+                clean = _cleaned(markup, _cleaner(base))
         clean = _DEAD_LINK.sub(r"\1", clean)
     return _fit_headings(_EMPTY.sub(" ", clean)).strip()
 
@@ -89,6 +84,13 @@ def plain_text(clean: str) -> str:
     """The text of sanitised HTML, one line for each block."""
     lines = _SPACES.sub(" ", text_lines(clean).replace("\t", " ")).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def _cleaned(markup: str, cleaner: nh3.Cleaner) -> str:
+    try:
+        return _printable(cleaner.clean(markup))
+    except UnicodeEncodeError:  # half of a surrogate pair
+        return _cleaned(markup.encode(errors="ignore").decode(), cleaner)
 
 
 def _too_deep(markup: str) -> bool:
