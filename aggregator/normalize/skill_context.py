@@ -57,7 +57,8 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
     is_letter = len(spelling) == 1
     is_alone = before[-1:] + after[:1] == "\n\n"
     is_listed = after[:1] in ",/)" or before.endswith((", ", "/"))
-    if text[start].islower() and not (is_listed or _ROLE_AFTER.match(after)):
+    is_lower_case = text[start].islower()
+    if is_lower_case and not (is_listed or _ROLE_AFTER.match(after)):
         return False  # the everyday word, outside any list
     if is_letter and (after[:1].isdigit() or re.search(r"\w\(\Z", before)):
         return False  # "C1", "Acme(R)"
@@ -69,14 +70,20 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
             return True
         if _SKILL_BEFORE.search(before):
             return True
-    if (_SKILL_AFTER if as_spelled else _ROLE_AFTER).match(after):
-        return as_spelled or not is_letter
+    if as_spelled and _SKILL_AFTER.match(after):
+        return True
+    if is_lower_case and not is_letter and _ROLE_AFTER.match(after):
+        return True
     if is_alone:  # an item of a list
         return not skills.isdisjoint(before.lower().split()[-1:] + after.lower().split()[:1])
+    return _is_beside(skills, before, after, is_lower_case)
+
+
+def _is_beside(skills: frozenset[str], before: str, after: str, is_lower_case: bool) -> bool:
     following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
     previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
-        return text[start].isupper() or not re.match(r" \w", after)
+        return not (is_lower_case and re.match(r" \w", after))
     return False

@@ -36,6 +36,7 @@ from tests.support.normalizing import normalized
         ("Smart Contract Auditor", ""),
         ("Designer (6-month contract)", "contract"),
         ("senior react developer", "react senior"),
+        ("Senior SWIFT Engineer, Payments", "senior"),
         ("Excel Specialist", "excel"),
         ("R Shiny Developer", "r"),
         ("Mid/Senior Go Lang Developer", "go mid senior"),
