@@ -1,10 +1,10 @@
 """What is remembered of a posting so that its copies can be recognised, even after pruning."""
 
 from binascii import b2a_base64
-from hashlib import blake2b
 from itertools import chain
 
 from msgspec import Struct
+from xxhash import xxh3_128_digest
 
 from aggregator.identity.links import Reach, read_link
 from aggregator.identity.names import known_company, title_parts
@@ -96,5 +96,5 @@ def _role(title: str, where: Whereabouts) -> tuple[list[list[str]], str]:
 
 
 def _digest(text: str) -> str:
-    digest = blake2b(text.encode(errors="replace"), digest_size=9).digest()
+    digest = xxh3_128_digest(text.encode(errors="replace"))[:9]
     return b2a_base64(digest, newline=False).decode()
