@@ -30,7 +30,9 @@ async def open_store(settings: StoreSettings, *, patient: bool = False) -> Async
         address = parse_address(settings.url) if settings.url else Address()
         locator: Locator
         if not settings.url:
-            locator = await stack.enter_async_context(PrivateServer(settings.data_dir))
+            locator = server = PrivateServer(settings.data_dir)
+            stack.push_async_callback(server.leave)
+            await server.join()
         elif address.socket:
             locator = Socket(address.socket)
         elif address.service:
@@ -50,7 +52,7 @@ async def open_store(settings: StoreSettings, *, patient: bool = False) -> Async
             watcher = asyncio.create_task(_watch(store, route))
             stack.push_async_callback(asyncio.wait, [watcher])
             stack.callback(watcher.cancel)
-        else:
+        elif settings.url:  # the private server is left to start until the first command
             await _read_format(store)
         yield store
 

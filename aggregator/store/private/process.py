@@ -31,7 +31,7 @@ _OPTIONS = {
     "save": "",
     "loglevel": "warning",
 }
-_SLACK = 2**20
+_TRIM_AT = 1.25
 
 
 def start(folder: Folder) -> subprocess.Popen[bytes]:
@@ -93,12 +93,11 @@ def stop_if_cut_off(folder: Folder) -> None:
 async def _compact(folder: Folder) -> None:
     """Each start replays the whole log, and under cron no server lives long enough to trim it."""
     info = await ask(folder, "INFO")
-    is_stale = (
-        info["aof_current_size"] > 2 * max(info["aof_base_size"], info["used_memory"]) + _SLACK
-    )
-    if is_stale and not info["aof_rewrite_in_progress"]:
+    if not info["aof_rewrite_in_progress"]:
+        # Either is about what a trimmed log would take.
+        needed = max(info["aof_base_size"], info["used_memory"])
+        if info["aof_current_size"] < _TRIM_AT * needed:
+            return
         await ask(folder, "BGREWRITEAOF")
-    elif not info["aof_rewrite_in_progress"]:
-        return
     while (await ask(folder, "INFO"))["aof_rewrite_in_progress"]:
         await asyncio.sleep(0.02)

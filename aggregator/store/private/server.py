@@ -5,9 +5,10 @@ import fcntl
 import logging
 import subprocess
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
 from redis.exceptions import BusyLoadingError, ConnectionError, ResponseError
 
@@ -25,14 +26,19 @@ class PrivateServer:
         self._folder = Folder(data_dir)
         self._membership: IO[bytes] | None = None
         self._child: subprocess.Popen[bytes] | None = None
-        self._has_answered = False
+        self._answered_at = 0.0
         self._full_until = 0.0
         self._turn = asyncio.Lock()
 
-    async def __aenter__(self) -> Self:
-        return self
+    async def join(self) -> None:
+        """Doesn't wait for the server, which loads its data while the command loads its code."""
+        with self._naming_the_folder():
+            async with self._folder.gate():
+                self._enrol()
+                if not self._folder.has_server():
+                    self._start()
 
-    async def __aexit__(self, *_: object) -> None:
+    async def leave(self) -> None:
         if not self._membership:
             return
         with self._membership, suppress(OSError, StoreError, subprocess.TimeoutExpired):
@@ -46,12 +52,20 @@ class PrivateServer:
 
     async def locate(self) -> str:
         """The socket of a server that is ready, which is started if need be."""
-        try:
+        asked_at = time.monotonic()
+        with self._naming_the_folder():
             async with self._turn:
-                if not (self._membership and await self._state() == "ready"):
-                    await self._bring_up()
-                self._has_answered = True
+                # Connections are made in bursts, and one answer does for all that waited for it.
+                if self._answered_at < asked_at:
+                    if await self._state() != "ready":
+                        await self._bring_up()
+                    self._answered_at = time.monotonic()
                 return str(self._folder.socket)
+
+    @contextmanager
+    def _naming_the_folder(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise StoreError(
                 f"can't run the private server in {self._folder.path}: {error.strerror}; "
@@ -63,7 +77,7 @@ class PrivateServer:
         deadline = time.monotonic() + process.TIMEOUT
         while time.monotonic() < deadline:
             async with folder.gate():
-                self._join()
+                self._enrol()
                 if folder.has_server():
                     process.stop_if_cut_off(folder)
                 elif started:
@@ -89,7 +103,7 @@ class PrivateServer:
             return "away"
         return "ready"
 
-    def _join(self) -> None:
+    def _enrol(self) -> None:
         # Opened afresh, in case the folder was deleted and made again.
         previous, self._membership = self._membership, self._folder.open_lock("users")
         fcntl.flock(self._membership, fcntl.LOCK_SH)
@@ -97,8 +111,8 @@ class PrivateServer:
             previous.close()
 
     def _start(self) -> None:
-        if self._has_answered:
-            self._has_answered = False
+        if self._answered_at:
+            self._answered_at = 0.0
             # The server exits when it can't write, rather than confirm what isn't on disk.
             if self._folder.is_full():
                 self._full_until = time.monotonic() + FULL_DISK_PAUSE
