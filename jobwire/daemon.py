@@ -40,12 +40,11 @@ async def run_daemon(config: Config, *, site_only: bool = False, **web: object) 
 
     `web` overrides keys of the config's [web] table, unless they are None.
     """
-    async with open_store(config.store, patient=True) as store:
-        daemon = Daemon(config, store, {k: v for k, v in web.items() if v is not None})
-        task = asyncio.ensure_future(daemon.run(site_only))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
-        await task
+    daemon = Daemon(config, {key: value for key, value in web.items() if value is not None})
+    task = asyncio.create_task(daemon.run(site_only))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
+    await task
     log.info("stopped")
 
 
@@ -56,10 +55,9 @@ async def _until_shutdown(chore: Chore) -> None:
 
 
 class Daemon:
-    def __init__(self, config: Config, store: Store, web: Mapping[str, object]) -> None:
+    def __init__(self, config: Config, web: Mapping[str, object]) -> None:
         self._config = config
         self._plan = make_plan(config)
-        self._store = store
         self._watch = ConfigWatch(config)
         self._stopping = False
         self._web = web
@@ -70,6 +68,9 @@ class Daemon:
 
     async def run(self, site_only: bool) -> None:
         async with AsyncExitStack() as stack:
+            opening = open_store(self._config.store, patient=True)
+            self._store: Store = await stack.enter_async_context(opening)
+
             # Runs are never missed, and one that is still going when the next is due is normal.
             clock = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
             logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
