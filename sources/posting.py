@@ -9,8 +9,8 @@ Period = Literal["year", "month", "week", "day", "hour"]
 
 
 class Salary(Struct, frozen=True):
-    min: float | None
-    max: float | None
+    min: int | float | None  # so that a whole amount stays whole through JSON
+    max: int | float | None
     currency: str | None
     period: Period | None
 

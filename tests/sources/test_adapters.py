@@ -5,6 +5,7 @@ import sys
 from datetime import datetime, timedelta, timezone
 from email.utils import format_datetime, formatdate
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -219,3 +220,8 @@ def test_settings_and_a_fetch_that_parses_nothing_load_no_parser():
     parsers = {"lxml", "feedparser", "ftfy", "jmespath", "httpx"}
     assert not (parsers | {"httpcore"}) & set(lines[0].split())
     assert not parsers & set(lines[1].split())
+
+
+def test_a_whole_amount_stays_whole_when_stored_and_read():
+    stored = msgspec.json.encode(salary("70000", "70000.5", "EUR", "year"))
+    assert msgspec.json.encode(msgspec.json.decode(stored, type=Salary)) == stored
