@@ -10,7 +10,6 @@ import argparse
 import asyncio
 import random
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -26,6 +25,7 @@ from publisher.pace import Timing
 from publisher.publish import Publisher
 from publisher.status import channel_statuses
 from tests.support import loopback_only
+from tests.support.children import start_child
 from tests.support.fake_channels import FAKES
 from tests.support.fake_channels.base import FAULTS
 from tests.support.jobs import make_job, save
@@ -78,7 +78,7 @@ class Publishers:
         config, root = self.folder / "config.toml", Path(__file__).parent.parent
         command = [sys.executable, "-m", "benchmarks.crashes", "--publish", config]
         with (self.folder / "out").open("a") as out, (self.folder / "log").open("a") as log:
-            return subprocess.Popen(command, stdout=out, stderr=log, cwd=root)
+            return start_child(command, stdout=out, stderr=log, cwd=root)
 
 
 async def crash_run(folder, jobs, kills, seed):

@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from tests.support.children import start_child
+
 JOBWIRE = str(Path(sys.executable).with_name("jobwire"))
 ENVIRONMENT = {
     name: value
@@ -17,7 +19,7 @@ ENVIRONMENT = {
 
 def start(command, folder, **streams):
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | streams
-    return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, **streams)
+    return start_child(command, cwd=folder, env=ENVIRONMENT, **streams)
 
 
 def seconds(command, folder):

@@ -1,7 +1,11 @@
+import asyncio
+
 import hypothesis
 import pytest
 
 from aggregator.store.connect import open_store
+from aggregator.store.private import process
+from aggregator.store.private.folder import Folder
 from aggregator.store.settings import StoreSettings
 from tests.support import loopback_only
 from tests.support.program import Program
@@ -12,6 +16,14 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_private_server_is_left(tmp_path_factory):
+    """A killed jobwire leaves its server for a next command, which a failed test may not run."""
+    yield
+    for lock in tmp_path_factory.getbasetemp().rglob("run/server.lock"):
+        asyncio.run(process.stop(Folder(lock.parents[1])))
 
 
 @pytest.fixture(scope="session")

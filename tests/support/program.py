@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.children import start_child
+
 _GUARD = Path(__file__).parent / "site"
 
 
@@ -36,7 +38,7 @@ class Program:
         """Start a command. `process.out` and `process.log` are the files that it writes to."""
         out, log = (self.folder / f"{len(self._started)}.{kind}" for kind in ("out", "log"))
         with out.open("w") as stdout, log.open("w") as stderr:
-            process = subprocess.Popen(
+            process = start_child(
                 self._command(args), stdout=stdout, stderr=stderr, **self._options()
             )
         process.out, process.log = out, log
