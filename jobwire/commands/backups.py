@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jobwire.commands.context import with_store
+from jobwire.commands.context import BadUsage, with_store
 
 if TYPE_CHECKING:
     from aggregator.store.backup.scope import Scope
@@ -21,6 +21,8 @@ async def backup(config: "Config", store: "Store", file: Path) -> None:
     """Write all that is stored, but for channels' login tokens, to FILE."""
     from aggregator.store.backup.save import save_backup
 
+    if file.resolve() == config.path.resolve():
+        raise BadUsage(f"{file} is the config. Name the file to write, such as board.backup")
     try:
         jobs = await save_backup(store, board_scope(), file)
     except OSError as error:

@@ -65,4 +65,5 @@ def test_both_under_a_running_daemon(site):
 
 def test_files_that_cannot_be_used(site):
     assert "can't write" in site.jobwire("backup", "no folder/x", exits=1).stderr
+    assert "is the config" in site.jobwire("backup", "config.toml", exits=2).stderr
     assert "not a jobwire backup" in site.jobwire("restore", "config.toml", exits=1).stderr
