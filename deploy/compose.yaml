@@ -1,5 +1,4 @@
 # From the repository's root: docker compose -f deploy/compose.yaml up -d
-# First set host = "0.0.0.0" under [web] in config.toml.
 
 name: jobwire
 
