@@ -122,9 +122,11 @@ async def test_counts_are_exact_when_a_company_is_rare_in_one_part_of_the_index(
     index = SearchIndex()
     for part, companies in enumerate(names):
         for number, company in enumerate(companies):
-            index.add(make_job(f"{part}-{number}", company=company))
+            index.add(make_job(f"{part}-{number}", title="Head Baker", company=company))
+        index.add(make_job(f"{part}-other", title="Head Baker (night)", company="Big"))
         await index.commit()
-    counts = {facet.name: options for facet, options in await index.counts(parse(""), NOW)}
+    query = parse('("head baker" OR cook) -nig*')
+    counts = {facet.name: options for facet, options in await index.counts(query, NOW)}
     truth = Counter(names[0] + names[1])
     assert counts["company"][0].label == "Big"
     assert all(option.jobs == truth[option.label] for option in counts["company"])

@@ -32,6 +32,7 @@ class Facet(NamedTuple):
     title: str
     options_of: Callable[[Job], dict[str, str]]  # term -> label, for each term that finds the job
     order: Callable[[Option], tuple[str | int, ...]] = Option.commonest_first
+    bundled: bool = False  # a job's terms come in few combinations, which are counted whole
 
 
 def conditions(query: Query) -> tuple[Query, ...]:
@@ -78,8 +79,8 @@ def _sources(job: Job) -> dict[str, str]:
 
 
 FACETS = (
-    Facet("workplace", "Workplace", _workplace),
-    Facet("pay", "Yearly pay", _pay, Option.by_currency_then_amount),
+    Facet("workplace", "Workplace", _workplace, bundled=True),
+    Facet("pay", "Yearly pay", _pay, Option.by_currency_then_amount, bundled=True),
     Facet("country", "Country", _countries),
     Facet("tag", "Tag", _tags),
     Facet("company", "Company", _company),

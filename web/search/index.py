@@ -1,6 +1,7 @@
 """The search index. It lives in memory, and holds a description's words but not its text."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -9,9 +10,11 @@ import tantivy
 
 from aggregator.job import Job, decode_job
 from aggregator.query import Query
+from aggregator.query.tree import EVERYTHING
 from web.paging import Cursor, Page
 from web.search.facets import FACETS, SHOWN, Facet, Option
 from web.search.schema import (
+    BUNDLE_JOINT,
     SCHEMA,
     both,
     document,
@@ -25,7 +28,8 @@ from web.search.schema import (
 Counts = list[tuple[Facet, list[Option]]]
 _Result = TypeVar("_Result")
 
-_WRITER_BYTES = 15_000_000  # the least that tantivy accepts
+_WRITER_BYTES = 64_000_000  # at most; with less, merging small segments doubles the work
+_PER_SEGMENT = 500  # values of a facet that each segment of the index reports
 
 # tantivy lets go of the interpreter while it works, so a slow search holds up nothing else.
 # The threads are its own because name look-ups for fetching wait on asyncio's.
@@ -58,13 +62,13 @@ class SearchIndex:
 
     def counts(self, query: Query, now: float) -> asyncio.Future[Counts]:
         """Each facet's commonest options among the matching jobs."""
-        return _start(self._counts, translate(query, now))
+        return _start(self._counts, query, now)
 
     def _commit(self) -> None:
         self._writer.commit()
         self._index.reload()  # sleeps for 100 ms whenever a merge holds the index's lock
         self._labels = {}
-        self.all_counts = self._counts(tantivy.Query.all_query())
+        self.all_counts = self._counts(EVERYTHING, now=0)
 
     def _page(self, query: tantivy.Query, size: int, after: Cursor | None) -> Page:
         searcher = self._index.searcher()
@@ -75,28 +79,34 @@ class SearchIndex:
         last = Cursor.at(jobs[-1]) if found.count > size else None
         return Page(sorted(jobs, key=Cursor.at, reverse=True), everything.count, last)
 
-    def _counts(self, query: tantivy.Query) -> Counts:
+    def _counts(self, query: Query, now: float) -> Counts:
         searcher = self._index.searcher()
-        tallies = searcher.aggregate(query, {facet.name: _commonest(facet) for facet in FACETS})
+        wanted = {facet.name: _commonest(facet) for facet in FACETS}
+        tallies = searcher.aggregate(translate(query, now), wanted)
         counts = []
         for facet in FACETS:
             tally = tallies[facet.name]
             if tally.get("doc_count_error_upper_bound"):
-                tally = _recount(searcher, query, facet, [row["key"] for row in tally["buckets"]])
-            options = [
-                Option(row["key"], self._label(searcher, facet, row["key"]), row["doc_count"])
-                for row in tally["buckets"]
-            ]
-            counts.append((facet, sorted(options, key=facet.order)))
+                # Each segment of the index reports only its own commonest, so sums can fall short.
+                terms = [bucket["key"] for bucket in tally["buckets"]]
+                bearers = translate(query, now, among=having_any(facet_field(facet), terms))
+                exact = {"exact": _commonest(facet, include=terms)}
+                tally = searcher.aggregate(bearers, exact)["exact"]
+            counts.append((facet, self._options(searcher, facet, tally["buckets"])))
         return counts
 
-    def _label(self, searcher: tantivy.Searcher, facet: Facet, term: str) -> str:
-        """A term as its newest job spells it."""
+    def _options(self, searcher: tantivy.Searcher, facet: Facet, buckets: Any) -> list[Option]:
         labels = self._labels
-        if term not in labels:
-            found = searcher.search(having(facet_field(facet), term), 1, order_by_field="rank")
-            labels[term] = facet.options_of(_row(searcher, found.hits[0][1]))[term]
-        return labels[term]
+        jobs: Counter[str] = Counter()
+        for bucket in buckets:
+            for term in filter(None, bucket["key"].split(BUNDLE_JOINT)):
+                jobs[term] += bucket["doc_count"]
+                if term not in labels:  # spelled as its newest job spells it
+                    bearers = having(facet_field(facet), bucket["key"])
+                    [(_, newest)] = searcher.search(bearers, 1, order_by_field="rank").hits
+                    labels[term] = facet.options_of(_row(searcher, newest))[term]
+        options = (Option(term, labels[term], count) for term, count in jobs.items())
+        return sorted(sorted(options, key=Option.commonest_first)[:SHOWN], key=facet.order)
 
 
 def _start(work: Callable[..., _Result], *args: Any) -> asyncio.Future[_Result]:
@@ -108,12 +118,6 @@ def _row(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Job:
 
 
 def _commonest(facet: Facet, **options: Any) -> dict[str, Any]:
-    return {"terms": {"field": facet_field(facet), "size": SHOWN, "segment_size": 500, **options}}
-
-
-def _recount(
-    searcher: tantivy.Searcher, query: tantivy.Query, facet: Facet, terms: list[str]
-) -> Any:
-    """Each segment of the index reports only its own commonest terms, so sums can fall short."""
-    bearers = both(query, having_any(facet_field(facet), terms))
-    return searcher.aggregate(bearers, {"exact": _commonest(facet, include=terms)})["exact"]
+    size = _PER_SEGMENT if facet.bundled else SHOWN
+    terms = {"field": facet_field(facet), "size": size, "segment_size": _PER_SEGMENT}
+    return {"terms": terms | options}

@@ -13,6 +13,8 @@ from aggregator.query.tree import Age, And, Exact, Not, Or, Pay, Phrase, Prefix,
 from web.paging import Cursor
 from web.search.facets import FACETS, Facet
 
+BUNDLE_JOINT = "\n"
+
 _LAST_SECOND = 2**32 - 1
 
 
@@ -56,8 +58,10 @@ def document(job: Job) -> tantivy.Document:
     for term in searchable.terms(job):
         fields.add_text("terms", term)
     for facet in FACETS:
-        for term in facet.options_of(job):
-            fields.add_text(facet_field(facet), term)
+        terms = facet.options_of(job)
+        # A field with exactly one value for every job is counted ten times faster.
+        for value in [BUNDLE_JOINT.join(terms)] if facet.bundled else terms:
+            fields.add_text(facet_field(facet), value)
     if pay := searchable.yearly_pay(job):
         fields.add_text("currency", pay.currency)
         fields.add_integer("low", min(pay.low, 2**62))
@@ -68,30 +72,38 @@ def document(job: Job) -> tantivy.Document:
     return fields
 
 
-def translate(query: Query, now: float) -> tantivy.Query:
-    match query:
-        case Phrase() | Prefix():
-            fields = [query.field] if query.field else searchable.TEXT_FIELDS
-            return _joined(Occur.Should, [_text(query, field) for field in fields])
-        case Exact():
-            return having_any("terms", query.terms)
-        case Pay():
-            return both(having("currency", query.currency), _between(query.end, *query.bounds))
-        case Age():
-            return _between("created_at", *query.bounds(now))
-        case Or():
-            return _joined(Occur.Should, [translate(part, now) for part in query.parts])
-        case Not():
-            return translate(And((query,)), now)
-        case And():
-            wanted = [part for part in query.parts if not isinstance(part, Not)]
-            unwanted = [part.part for part in query.parts if isinstance(part, Not)]
-            # To tantivy, a query that only excludes matches nothing.
-            required = [translate(part, now) for part in wanted] or [tantivy.Query.all_query()]
-            return tantivy.Query.boolean_query(
-                [(Occur.Must, part) for part in required]
-                + [(Occur.MustNot, translate(part, now)) for part in unwanted]
-            )
+def translate(query: Query, now: float, among: tantivy.Query | None = None) -> tantivy.Query:
+    """`among` narrows the search to a few jobs, and then only their text is read."""
+
+    def convert(node: Query) -> tantivy.Query:
+        match node:
+            case Phrase() | Prefix():
+                fields = [node.field] if node.field else searchable.TEXT_FIELDS
+                return _joined(Occur.Should, [narrowed(_text(node, field)) for field in fields])
+            case Exact():
+                return having_any("terms", node.terms)
+            case Pay():
+                return both(having("currency", node.currency), _between(node.end, *node.bounds))
+            case Age():
+                return _between("created_at", *node.bounds(now))
+            case Or():
+                return _joined(Occur.Should, [convert(part) for part in node.parts])
+            case Not():
+                return convert(And((node,)))
+            case And():
+                wanted = [convert(part) for part in node.parts if not isinstance(part, Not)]
+                unwanted = [convert(part.part) for part in node.parts if isinstance(part, Not)]
+                # To tantivy, a query that only excludes matches nothing.
+                return tantivy.Query.boolean_query(
+                    [(Occur.Must, part) for part in wanted or [tantivy.Query.all_query()]]
+                    + [(Occur.MustNot, part) for part in unwanted]
+                )
+
+    def narrowed(part: tantivy.Query) -> tantivy.Query:
+        # Each part needs it: tantivy works out a union in full before it intersects it.
+        return both(among, part) if among else part
+
+    return narrowed(convert(query))
 
 
 def older_than(place: Cursor) -> tantivy.Query:
