@@ -19,6 +19,8 @@ ServiceOf = Callable[[str], Service | None]
 
 _HUES = 10
 
+_sanitize = lru_cache(maxsize=256)(sanitize)  # most of a feed's cost, and feeds share their jobs
+
 
 class Credit(NamedTuple):
     label: str
@@ -42,7 +44,7 @@ def web_url(url: str) -> str:
 
 def description(job: Job) -> Markup:
     """Cleaned again, because other programs can write to the store."""
-    return Markup(sanitize(job.description))
+    return Markup(_sanitize(job.description))
 
 
 def headline(job: Job) -> str:

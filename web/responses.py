@@ -24,8 +24,10 @@ SECURITY_HEADERS = [
     (b"content-security-policy", f"{PAGE_POLICY}; frame-ancestors 'none'".encode()),
     (b"x-content-type-options", b"nosniff"),
 ]
+_ANY_ORIGIN = [(b"access-control-allow-origin", b"*")]
 
 _WORTH_COMPRESSING = 500
+_LARGE = 250_000  # a feed with its descriptions, but not a page
 _REFUSED = re.compile(rb";\s*q=0(\.0*)?\s*$")
 
 
@@ -65,13 +67,15 @@ class Prepared:
     def _encode(self, encoding: bytes) -> tuple[Message, Message]:
         body, headers = self.body, [*self._headers]
         if encoding and len(body) > _WORTH_COMPRESSING:
-            # Higher levels cost several times as much for a tenth fewer bytes.
-            body = brotli.compress(body, quality=3) if encoding == b"br" else gzip.compress(body, 4)
+            body = _compress(body, encoding)
             headers.append((b"content-encoding", encoding))
         return _messages(self.status, [*headers, (b"content-length", b"%d" % len(body))], body)
 
 
-_ANY_ORIGIN = [(b"access-control-allow-origin", b"*")]
+def _compress(body: bytes, encoding: bytes) -> bytes:
+    """Higher levels cost several times as much for a tenth fewer bytes, and everyone waits."""
+    level = 1 if len(body) > _LARGE else 3
+    return brotli.compress(body, quality=level) if encoding == b"br" else gzip.compress(body, level)
 
 
 def _messages(
