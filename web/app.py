@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 from starlette.applications import Starlette
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.requests import Request
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Match, Route
 from starlette.types import Message, Receive, Scope, Send
 
 from aggregator.query import QueryError
@@ -43,8 +44,10 @@ class Site:
         self._board = board
         self._cache = ResponseCache(_CACHE_BYTES)
         static = static_files(settings)
+        links = Links(settings.root)
+        self._sub_path = unquote(settings.root).rstrip("/")
         templates = make_templates(
-            settings, backend.service_of, Links(), static, readers_enabled=backend.readers.enabled
+            settings, backend.service_of, links, static, readers_enabled=backend.readers.enabled
         )
         self._views = views = Views(settings, backend, board, templates)
         routes: list[BaseRoute] = [
@@ -55,7 +58,7 @@ class Site:
             self._route("/feed.json", views.json_feed),
             self._route("/api/jobs", views.api),
             self._route("/sitemap.xml", views.sitemap),
-            self._route("/sitemap-{part:int}.xml", views.sitemap),
+            self._route("/sitemap-{part}.xml", views.sitemap),
             self._route("/robots.txt", views.robots),
             self._route("/healthz", views.health, lifetime=0),
             self._route("/metrics", views.metrics, lifetime=0),
@@ -80,7 +83,18 @@ class Site:
             await send(start)
             await send(body)
         else:
-            await self._router(scope, receive, partial(_send_secured, send))
+            await self._router(self._mounted(scope), receive, partial(_send_secured, send))
+
+    def _mounted(self, scope: Scope) -> Scope:
+        """Some proxies pass the sub-path on and some strip it, so both forms are answered."""
+        if not self._sub_path:
+            return scope
+        below = {**scope, "root_path": self._sub_path}
+        if scope["path"] == self._sub_path:
+            below["path"] += "/"
+        # With the sub-path "/jobs", "/jobs/acme/1" is a job's address from which it was stripped.
+        known = any(route.matches(below)[0] != Match.NONE for route in self._router.routes)
+        return below if known else scope
 
     def _fresh(self, key: Hashable) -> Prepared | None:
         entry = self._cache.entries.get(key)

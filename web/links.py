@@ -8,7 +8,7 @@ _DOTS = re.compile(r"~*\.\.?")
 
 
 class Links:
-    """`root` is "/" in pages, and the site's whole address where a link must be absolute."""
+    """`root` is the front page's path, or its whole address where a link must be absolute."""
 
     live = True
     status_path = "status"

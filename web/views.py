@@ -40,6 +40,7 @@ class Views:
         self._store = backend.store
         self._board = board
         self._templates = templates
+        self._links = Links(settings.root)
 
     async def list_page(self, request: Request) -> Prepared:
         q = request.query_params.get("q", "").strip()
@@ -59,9 +60,9 @@ class Views:
             q=q,
             rows=rows,
             total=page.total,
-            older=page.next and Links().search(q, page.next),
+            older=page.next and self._links.search(q, page.next),
             is_first=not after,
-            wider=None if page.total else pages.widened(query),
+            wider=None if page.total else await self._wider(query),
             indexing=not self._board.indexed.is_set(),
             **pages.filter_context(query, counts, self._backend.service_of),
         )
@@ -95,7 +96,7 @@ class Views:
             raise BadRequest(f"limit must be a whole number from 1 to {MAX_LIMIT}")
         page = await self._full_jobs(_query(request), int(limit), _cursor(request))
         q = request.query_params.get("q")
-        following = page.next and Links().to("api/jobs", q=q, limit=limit, cursor=page.next)
+        following = page.next and self._links.to("api/jobs", q=q, limit=limit, cursor=page.next)
         answer = {"jobs": page.jobs, "next": following, "total": page.total}
         return Prepared(msgspec.json.encode(answer), JSON)
 
@@ -103,19 +104,21 @@ class Views:
         links, size = self._public_links(request), feeds.SITEMAP_SIZE
         part = request.path_params.get("part")
         async with asyncio.timeout(_PATIENCE):
-            parts = range(1, (await count_jobs(self._store) - 1) // size + 2)
+            starts = range(0, await count_jobs(self._store), size)
+            parts = {str(number): start for number, start in enumerate(starts, 1)}
             if part is None and len(parts) > 1:
                 sitemaps = (links.to(f"sitemap-{part}.xml") for part in parts)
                 return Prepared(feeds.sitemap_index(sitemaps), XML)
             if part is not None and part not in parts:
                 return self.problem(request, 404)
-            places = await read_cursors(self._store, ((part or 1) - 1) * size, size)
+            places = await read_cursors(self._store, parts[part] if part else 0, size)
         return Prepared(feeds.sitemap([links.root, *(links.job(ref) for _, ref in places)]), XML)
 
     async def robots(self, request: Request) -> Prepared:
         # Filters combine without end, and a crawler would try them all.
         sitemap = self._public_links(request).to("sitemap.xml")
-        return Prepared(f"User-agent: *\nDisallow: /?\nSitemap: {sitemap}\n".encode(), TEXT)
+        rules = f"User-agent: *\nDisallow: {self._links.root}?\nSitemap: {sitemap}\n"
+        return Prepared(rules.encode(), TEXT)
 
     async def health(self, request: Request) -> Prepared:
         await asyncio.wait_for(count_jobs(self._store), _PATIENCE)
@@ -151,6 +154,13 @@ class Views:
                 return page, pages.rows(self._templates, page.jobs), await counting
         finally:
             counting.cancel()
+
+    async def _wider(self, query: Query) -> Query | None:
+        """The query with its last word unfinished, if that finds anything."""
+        if not (wider := pages.widened(query)):
+            return None
+        async with asyncio.timeout(_LONGEST_SEARCH):
+            return wider if (await self._board.index.page(wider, time.time(), 1)).total else None
 
     async def _full_jobs(self, query: Query, size: int, after: Cursor | None = None) -> Page:
         """A program can't tell that an answer is partial, so it waits for the whole index."""

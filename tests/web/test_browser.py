@@ -21,6 +21,17 @@ def facet(page, label):
     return page.locator("#facets a", has_text=label)
 
 
+async def test_searching_stays_under_the_sub_path(store, jobs, page):
+    await save(store, *jobs)
+    async with live_site(store, base_url="https://guild.example/board") as site:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        await page.goto(f"{site.base_url}/board/")
+        await page.get_by_role("searchbox").fill("pyth")
+        await shown(page).to_have_text(ALL[:1])
+    assert all(url.startswith(f"{site.base_url}/board/") for url in asked)
+
+
 async def test_typing_filters_and_history(site, page):
     await page.goto(str(site.base_url))
     box = page.get_by_role("searchbox")

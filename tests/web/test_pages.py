@@ -56,6 +56,7 @@ async def test_a_filter_counts_what_a_click_shows_and_a_second_click_undoes_it(s
 async def test_any_search_gives_results_or_a_hint(site):
     assert await site.titles(q="turbines") == ["Python Engineer"]
     assert (await site.page(q="pyth")).get_element_by_id("wider").text == "pyth*"
+    assert not (await site.page(q="cobo")).cssselect("#wider")
     many = " OR ".join(f"w{n}*" for n in range(30))
     for q, hint in [("(a", "Unclosed"), ("is:remot", "remote"), ("x" * 5000, "long"), (many, "20")]:
         assert hint in (await site.page(q=q)).get_element_by_id("hint").text
@@ -86,7 +87,7 @@ async def test_a_closed_job_is_gone_and_a_pruned_one_is_not_found(site, store, j
     await close(store, jobs[0])
     await Write(store).commit(keep=1)
     await site.sees(["Rust Engineer"])
-    paths = ("/jobs/acme/1", "/jobs/remotive/3", "/jobs/acme/9", "/nowhere")
+    paths = ("/jobs/acme/1", "/jobs/remotive/3", "/jobs/acme/9", f"/sitemap-{'9' * 5000}.xml")
     assert [(await site.get(path)).status_code for path in paths] == [410, 404, 404, 404]
 
 

@@ -105,6 +105,21 @@ async def test_encodings_validators_and_security_headers(site):
     assert "Cookie" in responses[0].headers["vary"]
 
 
+@pytest.mark.parametrize("sub_path", ["/my%20board", "/jobs"])
+async def test_a_sub_path_works_whether_or_not_the_proxy_strips_it(store, jobs, sub_path):
+    await save(store, *jobs)
+    async with live_site(store, base_url=f"https://guild.example{sub_path}", page_size=2) as site:
+        links = {(await site.get("/api/jobs")).json()["next"]}
+        for path in (sub_path, "/jobs/acme/1"):
+            found = (await site.page(path)).xpath("//@href | //@src | //@action")
+            links |= {link for link in found if link.startswith("/")}
+        assert f"{sub_path}/jobs/acme/1" in links
+        for link in links:
+            assert link.startswith(f"{sub_path}/")
+            whole, stripped = await site.get(link), await site.get(link.removeprefix(sub_path))
+            assert (whole.status_code, whole.text) == (200, stripped.text)
+
+
 async def test_one_visitors_host_never_reaches_another(site):
     assert "other.example" in (await site.get("/rss", headers={"Host": "other.example"})).text
     assert "other.example" not in (await site.get("/rss")).text

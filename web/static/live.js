@@ -22,13 +22,11 @@
   }
 
   wireSearch(async (q, signal) => {
-    let page = await load(q ? `/?${new URLSearchParams({ q })}` : "/", signal);
+    const front = document.getElementById("search").action;
+    let page = await load(q ? `${front}?${new URLSearchParams({ q })}` : front, signal);
     // Half a word finds nothing, so follow the page's offer to take it as a beginning.
     const wider = page.getElementById("wider");
-    if (wider) {
-      const widened = await load(wider.getAttribute("href"), signal);
-      if (listed(widened)) [page, q] = [widened, wider.textContent];
-    }
+    if (wider) [page, q] = [await load(wider.getAttribute("href"), signal), wider.textContent];
     return { q, show: () => show(page) };
   });
 
