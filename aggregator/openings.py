@@ -67,6 +67,8 @@ class Openings:
         """Add or replace a source's copy. The `first` copy starts the opening afresh."""
         if ref in self._closed_by_employer and not (first or copy.direct):
             return  # other boards go on listing a job after it is filled
+        if copy.ref != ref and any(c.created_at > copy.created_at for c in self.copies(ref)):
+            return  # copies share a date, so this is one of an earlier job that had the id
         if ref not in self._copies:
             self._room -= 1
             self._oldest = min(self._oldest, copy.created_at)

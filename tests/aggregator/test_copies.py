@@ -170,3 +170,18 @@ async def test_a_pruned_announcement_outlives_its_first_copy(wire, server, emplo
         ["job:board:8"],
         0,
     )
+
+
+async def test_a_reused_id_does_not_inherit_the_old_jobs_copies(wire, feed, employer):
+    employer.add(1, **WELDER)
+    employer.add(2)
+    feed.add(7, **WELDER)
+    await wire.fetch(employer, feed)
+    employer.remove(1)
+    await wire.fetch(employer)
+    employer.add(1, title="Driver", link="http://127.0.0.1/driver")
+    await wire.fetch(employer)
+    before = await wire.jobs()
+    feed.add(7, salary="€50,000", **WELDER)
+    await wire.fetch(feed)
+    assert await wire.jobs() == before
