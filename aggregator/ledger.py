@@ -1,12 +1,12 @@
 """A source's memory of every id it has listed, and what a fetch changes in it. No I/O here."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Mapping
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
 
 from sources.durations import DAY, WEEK
 from sources.listing import Listing
@@ -62,7 +62,7 @@ class Arrival(Struct, kw_only=True):
 
 
 def digest(value: object) -> str:
-    return hashlib.sha1(msgspec.msgpack.encode(value), usedforsecurity=False).hexdigest()[:16]
+    return xxh3_64_hexdigest(msgspec.msgpack.encode(value))
 
 
 def listed_ids(listing: Listing) -> set[str]:

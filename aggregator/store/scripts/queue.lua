@@ -3,10 +3,13 @@
 -- Bounds the queue when no publisher runs.
 local QUEUE_LIMIT = 10000
 
+local function forget_copies(ref)
+  if redis.call("HDEL", key.copies, ref) == 1 then redis.call("HDEL", key.sharers, ref) end
+end
+
 local function discard(ref)
   redis.call("DEL", key.job .. ref)
-  redis.call("HDEL", key.copies, ref)
-  redis.call("HDEL", key.sharers, ref)
+  forget_copies(ref)
 end
 
 -- Takes a job off the queue, and deletes its JSON if only the queue was keeping it.

@@ -35,13 +35,10 @@ local function unlist(ref)
   if not redis.call("ZSCORE", key.waiting, ref) then discard(ref) end
 end
 
-local function set(name, field, value)
-  if value and value ~= "" then redis.call("HSET", name, field, value)
-  else redis.call("HDEL", name, field) end
-end
-
 for name, fields in pairs(args.set) do
-  for field, value in pairs(fields) do set(name, field, value) end
+  for field, value in pairs(fields) do
+    if value == "" then redis.call("HDEL", name, field) else redis.call("HSET", name, field, value) end
+  end
 end
 
 for _, job in ipairs(args.save) do
@@ -50,8 +47,12 @@ for _, job in ipairs(args.save) do
   redis.call("HDEL", key.closed, job.ref)
   if job.expires_at then redis.call("ZADD", key.ending, job.expires_at, job.ref)
   else redis.call("ZREM", key.ending, job.ref) end
-  set(key.copies, job.ref, job.copies)
-  set(key.sharers, job.ref, job.sharers)
+  if job.copies then
+    redis.call("HSET", key.copies, job.ref, job.copies)
+    redis.call("HSET", key.sharers, job.ref, job.sharers)
+  else
+    forget_copies(job.ref)
+  end
   note("saved", job.ref)
   if job.announce and enqueue(job.ref) then note("queued", job.ref) end
 end
