@@ -29,7 +29,7 @@ def make_plan(config: Config) -> Plan:
     try:
         normalize = Normalizer(config.tags_file)
     except ValueError as error:
-        raise ConfigError(f"{config.path}: `tags_file`: {error}") from None
+        raise ConfigError(f"{config.path}: {error}") from None
     return Plan(
         sources=config.source_named,
         keep=config.store.keep,
