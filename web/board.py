@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 300  # jobs read at once
 _SLICE = 0.003  # seconds of indexing before the rest of the program gets a turn
-_SHOW_EVERY = 0.7  # seconds, while there is a backlog
+_LONGEST_DELAY = 0.6  # seconds that a change waits for those that came with it
 _LISTEN = 1.0  # an emptied store sends no change, so it is noticed only after this long
 
 
@@ -32,8 +32,7 @@ class Board:
         self._page_size = page_size
         self._cursor: str | None = None
         self._backlog: dict[str, bool] = {}  # ref -> may be in the index; the most urgent last
-        self._unshown = False
-        self._shown_at = 0.0
+        self._due: float | None = None  # when what has been indexed must be shown, if anything
 
     async def follow(self) -> None:
         """Follow the store until cancelled. While it is away, the last view stands."""
@@ -56,7 +55,7 @@ class Board:
     async def _step(self) -> None:
         if self._cursor is None:
             self._cursor = await self._start_again()
-        wait = 0 if self._unshown or self._backlog else _LISTEN
+        wait = _LISTEN if self._due is None and not self._backlog else 0
         for change in await changes_after(self._store, self._cursor, wait=wait):
             for ref in (*change.saved, *change.pruned, *change.closed, *change.hidden):
                 self._backlog.pop(ref, None)
@@ -64,15 +63,15 @@ class Board:
             self._cursor = change.id
         if self._backlog:
             await self._index_a_batch()
-        if self._unshown and (not self._backlog or time.monotonic() > self._shown_at + _SHOW_EVERY):
-            await self._show()
+        if self._due is not None:
+            await self._show(overdue=time.monotonic() > self._due)
 
     async def _start_again(self) -> str:
         cursor = await latest_change(self._store)
         self._backlog = dict.fromkeys(await read_refs(self._store), False)
         self.index = SearchIndex()
         self.indexed.clear()
-        self._unshown, self._shown_at = True, 0.0
+        self._due = 0
         return cursor
 
     async def _index_a_batch(self) -> None:
@@ -81,19 +80,25 @@ class Board:
         for ref in refs:
             if self._backlog.popitem()[1]:
                 self.index.remove(ref)
-        self._unshown = True
         turn_began = time.monotonic()
+        if self._due is None:
+            self._due = turn_began + _LONGEST_DELAY
         for job in jobs:
             self.index.add(job)
             if time.monotonic() > turn_began + _SLICE:
                 await asyncio.sleep(0)
                 turn_began = time.monotonic()
 
-    async def _show(self) -> None:
+    async def _show(self, *, overdue: bool) -> None:
+        """Unless it is overdue, wait for a moment when the first page and the index agree."""
+        if self._backlog and not overdue:
+            return
+        front = await read_page(self._store, self._page_size)
+        if not overdue and await latest_change(self._store) != self._cursor:
+            return
         await self.index.commit()
-        self.front = await read_page(self._store, self._page_size)
+        self.front, self._due = front, None
         self.version += 1
-        self._unshown, self._shown_at = False, time.monotonic()
         self.loaded.set()
         if not self._backlog:
             self._backlog = {}  # an emptied dict keeps its size

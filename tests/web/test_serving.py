@@ -24,6 +24,26 @@ async def test_pages_and_searches_follow_the_store(site, store, jobs):
     await site.sees(["Sound Engineer", "Python Developer", "Pâtissier"])
 
 
+async def test_a_job_on_the_front_page_can_be_searched_for(site, store, monkeypatch):
+    await site.page()
+    monkeypatch.setattr(board, "_LONGEST_DELAY", 60)
+    read, late = board.read_page, [make_job(5, title="Latecomer")]
+
+    async def just_after_another_write(store, size):
+        if late:
+            await save(store, late.pop())
+        return await read(store, size)
+
+    monkeypatch.setattr(board, "read_page", just_after_another_write)
+    await save(store, make_job(4))
+
+    async def listed():
+        return "Latecomer" in await site.titles()
+
+    await until(listed)
+    assert await site.titles(q="latecomer") == ["Latecomer"]
+
+
 async def test_an_emptied_store_is_read_afresh(site, store):
     assert await site.titles(q="engineer")
     await store.redis.flushall()
