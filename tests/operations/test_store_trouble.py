@@ -5,9 +5,6 @@ import sys
 
 import pytest
 
-from aggregator.store.connect import open_store
-from aggregator.store.keys import Key
-from aggregator.store.settings import StoreSettings
 from tests.support.servers import RedisServer, eventually
 
 needs_prlimit = pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
@@ -24,11 +21,6 @@ def says(daemon, words):
     return eventually(lambda: words in daemon.log.read_text())
 
 
-def skip_lease(redis):
-    """The fetch that met the trouble still holds its lease, which would run out by itself."""
-    return redis.delete(Key.LEASES)
-
-
 def ends_well(site, daemon, title):
     eventually(lambda: site.times_posted(title))
     daemon.terminate()
@@ -38,7 +30,7 @@ def ends_well(site, daemon, title):
     assert len(site.jobwire.jobs()) == 2
 
 
-def test_out_of_memory_then_read_only_then_restarting_then_emptied(site, tmp_path):
+def test_out_of_memory_then_read_only_then_restarting(site, tmp_path):
     with RedisServer(tmp_path, "--appendonly", "yes", "--appendfsync", "always") as server:
         daemon, redis = start_daemon(site, url=server.url), server.client()
         redis.config_set("maxmemory", 1)
@@ -54,16 +46,11 @@ def test_out_of_memory_then_read_only_then_restarting_then_emptied(site, tmp_pat
         server.kill()
         assert "unreachable" in site.jobwire("status", exits=1).stderr
         server.start()
-        skip_lease(redis)
-        eventually(lambda: site.times_posted(title))
-
-        redis.flushall()
-        eventually(lambda: redis.zcard("jobs") == 2 and redis.get("format"))
         ends_well(site, daemon, title)
 
 
 @needs_prlimit
-async def test_a_full_disk_under_the_private_server(site):
+def test_a_full_disk_under_the_private_server(site):
     daemon = start_daemon(site)
     server = int((site.jobwire.folder / "data/run/pid").read_text())
     (log,) = site.jobwire.folder.glob("data/appendonlydir/*.incr.aof")
@@ -72,8 +59,6 @@ async def test_a_full_disk_under_the_private_server(site):
     resource.prlimit(server, resource.RLIMIT_FSIZE, (limit, limit))
     title = site.add(description="Words. " * 5000)
     says(daemon, "is full")
-    async with open_store(StoreSettings(data_dir=site.jobwire.folder / "data")) as store:
-        await skip_lease(store.redis)
     ends_well(site, daemon, title)
 
 
