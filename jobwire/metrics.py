@@ -1,7 +1,8 @@
 """The board's status as Prometheus metrics. All but the process's own come from the store."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily as Counter
@@ -34,17 +35,17 @@ class _StatusCollector(Collector):
     def collect(self) -> Iterable[Metric]:
         yield Gauge("jobwire_jobs", "Jobs on the board.", value=self.status.jobs)
         yield Gauge("jobwire_jobs_cut", "Open jobs that keep cuts.", value=self.status.cut)
-        yield from self._each("source")
-        yield from self._each("channel")
+        yield from _families("source", _SOURCE_METRICS, self.status.sources)
+        yield from _families("channel", _CHANNEL_METRICS, self.status.channels)
 
-    def _each(self, label: str) -> Iterator[Metric]:
-        is_source = label == "source"
-        for name, field, kind, help in _SOURCE_METRICS if is_source else _CHANNEL_METRICS:
-            family = kind(f"jobwire_{label}_{name}", help, labels=[label])
-            for each in self.status.sources if is_source else self.status.channels:
-                value = getattr(each, field) or 0
-                family.add_metric([each.name], 1 if isinstance(value, str) else value)
-            yield family
+
+def _families(label: str, metrics: Iterable[Any], statuses: Sequence[Any]) -> Iterator[Metric]:
+    for name, field, kind, help in metrics:
+        family = kind(f"jobwire_{label}_{name}", help, labels=[label])
+        for status in statuses:
+            value = getattr(status, field) or 0
+            family.add_metric([status.name], 1 if isinstance(value, str) else value)
+        yield family
 
 
 def render_metrics(status: Status) -> bytes:
