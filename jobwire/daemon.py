@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import signal
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from jobwire.collector import TICK, Collector
 from jobwire.config import Config, ConfigError
+from jobwire.signals import on_stop
 from jobwire.watch import ConfigWatch
 from jobwire.wiring import backend, make_plan, open_publisher
 from web.errors import SiteError
@@ -36,14 +36,13 @@ class Part:
 
 
 async def run_daemon(config: Config, *, site_only: bool = False, **web: object) -> None:
-    """Run until SIGTERM or Ctrl-C. A second one cuts the clean stop short.
+    """Run until asked to stop. A second signal cuts the clean stop short.
 
     `web` overrides keys of the config's [web] table, unless they are None.
     """
     daemon = Daemon(config, {key: value for key, value in web.items() if value is not None})
     task = asyncio.create_task(daemon.run(site_only))
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, daemon.stop, task)
+    on_stop(lambda: daemon.stop(task))
     await task
     log.info("stopped")
 

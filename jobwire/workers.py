@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+import uvloop
+
 from aggregator.attempt import Report
 from aggregator.fetcher import open_fetcher
 from aggregator.plan import Plan
@@ -16,6 +18,7 @@ from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from aggregator.store.errors import STORE_FAILURES, StoreError, explain
 from aggregator.store.settings import StoreSettings
+from jobwire.signals import STOP_SIGNALS
 
 SOURCES_PER_PROCESS = 24  # fewer don't repay the start of another
 MOST_PROCESSES = 4
@@ -58,7 +61,7 @@ async def _delegate(settings: StoreSettings, plan: Plan, due: Round, tell: Liste
     worker.start()
     outbox.close()
     readable = asyncio.Event()
-    loop.add_reader(inbox, readable.set)
+    _when_readable(inbox, readable.set)
     try:
         while await readable.wait():
             readable.clear()
@@ -99,17 +102,22 @@ def _work(
             loop.remove_reader(outbox)
             task.cancel()
 
-        loop.add_reader(outbox, hung_up)
+        _when_readable(outbox, hung_up)
         with suppress(asyncio.CancelledError):
             await task
 
     inbox.close()
-    for number in (signal.SIGINT, signal.SIGTERM):  # these are for the parent
+    for number in STOP_SIGNALS:  # these are for the parent
         signal.signal(number, signal.SIG_IGN)
     try:
-        asyncio.run(until_hang_up())
+        uvloop.run(until_hang_up())
     except* STORE_FAILURES as failures:
         send(StoreError(explain(_first(failures))))
+
+
+def _when_readable(pipe: Connection, action: Callable[[], None]) -> None:
+    asyncio.get_running_loop().add_reader(pipe, action)
+    os.set_blocking(pipe.fileno(), True)  # uvloop has just undone this, and long messages need it
 
 
 def _first(error: BaseException) -> BaseException:

@@ -30,18 +30,21 @@ def asynchronous(command: Command) -> Callable[..., None]:
     def run(**options: Any) -> None:
         import asyncio
 
+        import uvloop
+
         from aggregator.store.errors import STORE_FAILURES, explain
         from jobwire.config import ConfigError
+        from jobwire.signals import on_stop
         from web.errors import SiteError
 
         async def work() -> int:
-            # Unwind on SIGTERM as on Ctrl-C, so that leases and the private server are let go.
+            # Unwind as on Ctrl-C, so that leases and the private server are let go.
             task = asyncio.ensure_future(command(**options))
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            on_stop(task.cancel, (signal.SIGTERM, signal.SIGHUP))
             return await task or 0
 
         try:
-            status = asyncio.run(work())
+            status = uvloop.run(work())
         except asyncio.CancelledError:
             raise click.Abort from None
         except ConfigError as error:

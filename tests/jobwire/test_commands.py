@@ -173,3 +173,11 @@ def test_a_target_that_can_name_no_job_is_bad_usage(jobwire):
     assert "a job's URL" in jobwire("hide", "https:", exits=2).stderr
     jobwire("hide", "company:Scam")
     assert "company:scam" in jobwire("unhide", "company:Sacm", exits=2).stderr
+
+
+def test_a_worker_can_report_more_than_its_pipe_holds(jobwire, server):
+    feeds = [Feed(server, f"board{n}") for n in range(48)]
+    for n in range(60_000):
+        feeds[1].items[str(n)] = {"title": "a", "link": f"http://a.example/{n}", "at": None}
+    jobwire.configure("".join(feed.toml() for feed in feeds))
+    assert "board1: 60000 listed" in jobwire("fetch").stderr

@@ -122,7 +122,7 @@ def test_the_demo_shows_and_announces_jobs_and_leaves_nothing(jobwire, redis, po
     jobwire.env["TMPDIR"] = str(scratch)
     demo = jobwire.start("demo", "--port", port)
     eventually(lambda: demo.out.read_text() and len(jobs_on_page(port)) > 50)
-    stop(demo, signal.SIGINT)
+    stop(demo, signal.SIGHUP)
     assert (redis.dbsize(), list(scratch.glob("jobwire-demo-*"))) == (0, [])
 
 
