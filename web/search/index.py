@@ -90,8 +90,7 @@ class SearchIndex:
                 # Each segment of the index reports only its own commonest, so sums can fall short.
                 terms = [bucket["key"] for bucket in tally["buckets"]]
                 bearers = translate(query, now, among=having_any(facet_field(facet), terms))
-                exact = {"exact": _commonest(facet, include=terms)}
-                tally = searcher.aggregate(bearers, exact)["exact"]
+                tally = searcher.aggregate(bearers, {"again": _commonest(facet)})["again"]
             counts.append((facet, self._options(searcher, facet, tally["buckets"])))
         return counts
 
@@ -117,7 +116,6 @@ def _row(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Job:
     return decode_job(searcher.doc(address)["row"][0])
 
 
-def _commonest(facet: Facet, **options: Any) -> dict[str, Any]:
+def _commonest(facet: Facet) -> dict[str, Any]:
     size = _PER_SEGMENT if facet.bundled else SHOWN
-    terms = {"field": facet_field(facet), "size": size, "segment_size": _PER_SEGMENT}
-    return {"terms": terms | options}
+    return {"terms": {"field": facet_field(facet), "size": size, "segment_size": _PER_SEGMENT}}
