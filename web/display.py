@@ -53,7 +53,7 @@ def headline(job: Job) -> str:
 
 
 def excerpt(job: Job, length: int = 200) -> str:
-    text = " ".join(plain_text(job.description).split())
+    text = plain_text(job.description).replace("\n", " ")
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
 
 

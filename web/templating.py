@@ -2,11 +2,16 @@
 
 import hashlib
 import time
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import msgspec
+from markupsafe import Markup
 
+from aggregator.job import Job, decode_job
 from aggregator.normalize.salary import format_salary
 from web import display, feeds
 from web.errors import SiteError
@@ -15,6 +20,7 @@ from web.search.facets import WORKPLACES
 from web.settings import WebSettings
 
 _HERE = Path(__file__).parent
+_KEPT_ROWS = 4096
 
 
 def static_files(settings: WebSettings) -> dict[str, bytes]:
@@ -72,11 +78,27 @@ def make_templates(
         monogram=display.monogram,
         number="{:,}".format,
         pay=format_salary,
+        row=_row_maker(templates),
         web_url=display.web_url,
     )
     if settings.templates:
         _check(templates, settings.templates)
     return templates
+
+
+def _row_maker(templates: jinja2.Environment) -> Callable[[Job], Markup]:
+    """Searches share many of their rows, so each is kept until its job or its age changes."""
+
+    @lru_cache(maxsize=_KEPT_ROWS)
+    def render(job: bytes, age: str) -> Markup:
+        macros: Any = templates.get_template("job_row.html").module
+        return Markup(macros.job_row(decode_job(job)))
+
+    def row(job: Job) -> Markup:
+        brief = msgspec.json.encode(msgspec.structs.replace(job, description=""))
+        return render(brief, display.age(job.created_at, time.time()))
+
+    return row
 
 
 def _check(templates: jinja2.Environment, folder: Path) -> None:

@@ -9,7 +9,10 @@ from tests.support.jobs import close, make_job, save
 from tests.support.live_site import live_site, make_backend, titles
 from tests.support.markup import assert_harmless
 from web.errors import SiteError
+from web.links import Links
+from web.pages import rows
 from web.settings import WebSettings
+from web.templating import make_templates
 
 
 async def test_a_row_shows_the_job_at_a_glance_and_credits_each_source(site):
@@ -24,6 +27,14 @@ async def test_a_row_shows_the_job_at_a_glance_and_credits_each_source(site):
         ("Remotive", "https://remotive.example/2", None),
     ]
     assert len(page.cssselect(".day h2")) >= 2
+
+
+def test_a_row_keeps_up_with_the_clock(monkeypatch):
+    settings = WebSettings()
+    templates = make_templates(settings, {}.get, Links(), {})
+    for now, age in [(1030, "just now"), (1200, "3m ago")]:
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        assert age in rows(templates, [make_job(1, created_at=1000)])
 
 
 @pytest.mark.parametrize("q", ["", "role"])

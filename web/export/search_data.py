@@ -15,13 +15,12 @@ SEARCHABLE = 10_000  # the newest jobs; a browser downloads all of them
 def search_data(
     jobs: list[Job], templates: jinja2.Environment, service_of: display.ServiceOf
 ) -> dict[str, Any]:
-    macros: Any = templates.get_template("job_row.html").module
     newest = jobs[:SEARCHABLE]
     return {
         "total": len(jobs),
         "shown": SHOWN,
         "facets": [_facet(facet, newest, service_of) for facet in FACETS],
-        "jobs": [_entry(job, str(macros.job_row(job))) for job in newest],
+        "jobs": [_entry(job, str(templates.call_filter("row", job))) for job in newest],
     }
 
 
