@@ -7,6 +7,7 @@ from typing import Any
 from redis.exceptions import ResponseError
 
 from aggregator.store.client import Store
+from aggregator.store.private.folder import has_little_room
 
 _NEARLY_FULL = 0.9
 
@@ -21,6 +22,8 @@ async def warnings(store: Store) -> list[str]:
     found = judge(facts)
     if store.wait_for_replica and await store.count_replicas() == 0:
         found.append("Redis has no replica, so posts wait; add one or set wait_for_replica = false")
+    if store.data_dir and has_little_room(store.data_dir):
+        found.append(f"the disk that holds {store.data_dir} is full or nearly so; make room")
     return found
 
 

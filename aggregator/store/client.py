@@ -1,6 +1,7 @@
 """One board's part of a Redis server."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -24,13 +25,19 @@ class NoReplica(StoreError):
 
 class Store:
     def __init__(
-        self, redis: Any, prefix: str = "", *, wait_for_replica: bool | None = None
+        self,
+        redis: Any,
+        prefix: str = "",
+        *,
+        wait_for_replica: bool | None = None,
+        data_dir: Path | None = None,
     ) -> None:
         # An asyncio client that decodes replies: all that is stored is text. It is untyped
         # because redis-py declares most replies as unions of bytes, text and None.
         self.redis = redis
         self.prefix = prefix
         self.wait_for_replica = wait_for_replica
+        self.data_dir = data_dir  # if the server is the private one
 
     def key(self, name: str, suffix: str | int = "") -> str:
         return f"{self.prefix}{name}{suffix}"

@@ -46,7 +46,8 @@ async def open_store(settings: StoreSettings, *, patient: bool = False) -> Async
         wait_for_replica = settings.wait_for_replica
         if wait_for_replica is None and address.service:
             wait_for_replica = True
-        store = Store(redis, settings.prefix, wait_for_replica=wait_for_replica)
+        data_dir = None if settings.url else settings.data_dir
+        store = Store(redis, settings.prefix, wait_for_replica=wait_for_replica, data_dir=data_dir)
         if patient:
             await _greet_if_up(store)
             watcher = asyncio.create_task(_watch(store, route))

@@ -91,8 +91,11 @@ class Folder:
 
     def is_full(self) -> bool:
         # On a full disk the server may not even have been able to log why it gave up.
-        is_tight = shutil.disk_usage(self.path).free < _LITTLE_ROOM
-        return is_tight or "AOF write error" in self.last_logged()
+        return has_little_room(self.path) or "AOF write error" in self.last_logged()
+
+
+def has_little_room(path: Path) -> bool:
+    return shutil.disk_usage(path).free < _LITTLE_ROOM
 
 
 def try_lock(file: IO[bytes]) -> bool:

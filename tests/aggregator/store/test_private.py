@@ -166,6 +166,14 @@ async def test_a_folder_that_cannot_be_used_is_named(settings):
             pass
 
 
+async def test_a_nearly_full_disk_is_warned_of(settings, monkeypatch):
+    usage = shutil.disk_usage("/")._replace(free=4096)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    async with open_store(settings) as store:
+        (warning,) = await warnings(store)
+    assert "a b is full" in warning
+
+
 async def test_damaged_data_is_reported_and_left_alone(settings):
     async with open_store(settings) as store:
         await count_jobs(store)
