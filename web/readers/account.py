@@ -21,7 +21,7 @@ async def change_password(visit: Visit) -> Response:
     except Refused as refusal:
         return await account_page(visit, refusal, failed="password")
     await accounts.set_password(visit.store, visit.me.id, hashed)
-    return await enter(visit, visit.me.id, hashed, "/account?done=password")
+    return await enter(visit, visit.me.id, hashed, visit.links.to("account", done="password"))
 
 
 async def open_feed(visit: Visit) -> Response:
@@ -31,7 +31,7 @@ async def open_feed(visit: Visit) -> Response:
 
 async def revoke_feed(visit: Visit) -> Response:
     await logins.revoke_feed(visit.store, visit.me.id)
-    return visit.redirect("/account?done=revoked")
+    return visit.redirect(visit.links.to("account", done="revoked"))
 
 
 async def delete_account(visit: Visit) -> Response:
@@ -40,7 +40,7 @@ async def delete_account(visit: Visit) -> Response:
     except Refused as refusal:
         return await account_page(visit, refusal, failed="delete")
     await accounts.delete_account(visit.store, visit.me.id)
-    return visit.redirect("/", token="")
+    return visit.redirect(visit.links.root, token="")
 
 
 async def _confirm(visit: Visit) -> None:

@@ -53,7 +53,7 @@ async def log_in(visit: Visit) -> Response:
 
 async def log_out(visit: Visit) -> Response:
     await _end_login(visit)
-    return visit.redirect("/", token="")
+    return visit.redirect(visit.links.root, token="")
 
 
 async def verified_hash(visit: Visit, username: str, user: str, password: str) -> str | None:
@@ -88,4 +88,4 @@ def _credentials(visit: Visit) -> tuple[str, str]:
 
 def _form(visit: Visit, name: str, refusal: Refused | None, **context: object) -> Response:
     typed = visit.form.get("username", "")
-    return visit.page(name, refusal, username=typed, next=visit.next_path(""), **context)
+    return visit.page(name, refusal, username=typed, next=visit.value("next"), **context)

@@ -44,13 +44,13 @@ async def follow_reader(visit: Visit) -> Response:
     member = await _member(visit)
     await _FOLLOWS.count(visit.store, visit.me.id)
     await follows.follow_reader(visit.store, visit.me.id, member.id, visit.now)
-    return visit.redirect(f"/u/{member.username}")
+    return visit.redirect(visit.links.to(f"u/{member.username}"))
 
 
 async def unfollow_reader(visit: Visit) -> Response:
     member = await _member(visit)
     await follows.unfollow(visit.store, visit.me.id, member.id)
-    return visit.redirect(f"/u/{member.username}")
+    return visit.redirect(visit.links.to(f"u/{member.username}"))
 
 
 async def follow_search(visit: Visit) -> Response:

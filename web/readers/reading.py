@@ -38,7 +38,7 @@ async def write_post(visit: Visit) -> Response:
     except Refused as refusal:
         return await home_page(visit, refusal)
     await fan_out(visit.store)  # one batch is all that most posts need; the worker does the rest
-    return visit.redirect("/home")
+    return visit.redirect(visit.links.to("home"))
 
 
 async def delete_post(visit: Visit) -> Response:

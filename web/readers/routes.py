@@ -14,7 +14,6 @@ from aggregator.readers.logins import identify
 from aggregator.readers.settings import ReaderSettings
 from aggregator.readers.timelines import Post
 from aggregator.store.client import Store
-from web.links import Links
 from web.readers import account, entrance, following, reading
 from web.readers.guards import Forbidden, check_origin, read_form
 from web.readers.viewer import Viewer
@@ -82,8 +81,9 @@ class Readers:
                         _check_csrf(visit)
                 return await view(visit)
             except NotLoggedIn:
-                back = request.url.path if method == "GET" else visit.next_path()
-                return visit.redirect(Links().to("login", next=back != "/home" and back))
+                links = visit.links
+                back = links.to(visit.path) if method == "GET" else visit.next_path()
+                return visit.redirect(links.to("login", next=back != links.to("home") and back))
             except Refused as refusal:
                 return visit.page("refused.html", refusal, back=visit.next_path())
             except ClientDisconnect:

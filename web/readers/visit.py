@@ -76,6 +76,16 @@ class Visit:
         return client_address(peer, forwarded_for, self.setup.proxies)
 
     @property
+    def links(self) -> Links:
+        return Links(self.setup.site.root)
+
+    @property
+    def path(self) -> str:
+        """From the site's root, whether or not a proxy has stripped that."""
+        root: str = self.request.scope.get("root_path", "")
+        return self.request.url.path.removeprefix(root).removeprefix("/")
+
+    @property
     def public_links(self) -> Links:
         return Links((self.setup.site.base_url or str(self.request.base_url)).rstrip("/") + "/")
 
@@ -90,15 +100,15 @@ class Visit:
             raise HTTPException(404)
         return int(text)
 
-    def next_path(self, default: str = "/home") -> str:
-        return local_path(self.value("next"), default)
+    def next_path(self) -> str:
+        return local_path(self.value("next"), self.links.to("home"))
 
     def render(self, name: str, /, **context: Any) -> bytes:
         return pages.render(self.setup.templates, f"readers/{name}", viewer=self.viewer, **context)
 
     def page(self, name: str, refusal: Refused | None = None, /, **context: Any) -> Response:
         """With a `refusal`, the template shows it as `mistake`."""
-        body = self.render(name, mistake=refusal, path=self.request.url.path, **context)
+        body = self.render(name, mistake=refusal, path=self.path, **context)
         status = _STATUSES.get(type(refusal), 400) if refusal else 200
         wait = {"Retry-After": str(refusal.seconds)} if isinstance(refusal, TooOften) else {}
         return HTMLResponse(body, status, PRIVATE | wait)
