@@ -5,9 +5,10 @@ import logging
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -17,7 +18,6 @@ from aggregator.plan import Plan, agreed_keep
 from aggregator.prune import withdraw
 from aggregator.schedule import SourceState, decode_state, pause_after
 from aggregator.store.client import Store
-from aggregator.store.cut import read_cut
 from aggregator.store.keys import Key
 from aggregator.store.leases import Lease
 from aggregator.store.write import to_json
@@ -62,21 +62,18 @@ class Attempt:
         self._review = self._first or ages or self._state.rules != self._rules
 
     async def download(self) -> Listing | SourceError:
-        self._keep = await agreed_keep(self.store, self.plan.keep, self._started)
-        cut = await read_cut(self.store, self.source.name, self._keep)
         validators = self._state.validators
-        known: Container[str] = ()
-        if self._review or cut.leaves_gap:
+        if self._review or self.lease.cut.leaves_gap:
             validators = Validators(moved_to="" if self._first else validators.moved_to)
             self._plain = True
-        elif not self.source.service.lists_all:
-            known = set(await self.store.redis.hkeys(self.store.key(Key.SEEN, self.source.name)))
         try:
             return await collect(
                 self.client,
                 self.source,
                 validators,
-                known=known,
+                is_known=partial(
+                    self.store.redis.hexists, self.store.key(Key.SEEN, self.source.name)
+                ),
                 plain=self._plain,
                 force=self.force,
             )
@@ -123,7 +120,7 @@ class Attempt:
         )
         rules = Rules(
             normalize=self.plan.normalize,
-            keep=self._keep,
+            keep=await agreed_keep(self.store, self.plan.keep, now),
             filter=self._filter,
             describe=self._describe if self.source.service.describes else None,
         )

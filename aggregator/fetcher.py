@@ -43,7 +43,7 @@ class Fetcher:
             async with self._turn:
                 pass  # start nothing while downloads are queueing to be stored
             await self.release_dropped()
-            lease = await leases.claim(self._store, name, due_by)
+            lease = await leases.claim(self._store, name, due_by, plan.keep)
             if lease is None:
                 return None
             self._held.add(lease)

@@ -11,7 +11,6 @@ from aggregator.plan import Plan, adopt, next_to_refill
 from aggregator.prune import prune
 from aggregator.schedule import SourceState, cron_slack, due_times
 from aggregator.store.client import Store
-from aggregator.store.connect import open_store
 from aggregator.store.jobs import count_jobs
 from jobwire.config import Config
 from jobwire.notices import send_notices
@@ -23,18 +22,17 @@ from jobwire.workers import Round, fetch_round
 PROGRESS_EVERY = 3
 
 
-async def run_once(config: Config) -> bool:
+async def run_once(config: Config, store: Store) -> bool:
     """False if part of the work failed."""
     plan = make_plan(config)
-    async with open_store(config.store) as store:
-        fetched = await fetch_due(config, store, plan, plan.sources)
-        await send_notices(config, store, time.time())
-        async with open_publisher(config, store) as publisher:
-            published = await publisher.drain()
-        if config.readers.enabled:
-            from aggregator.readers.worker import drain
+    fetched = await fetch_due(config, store, plan, plan.sources)
+    await send_notices(config, store, time.time())
+    async with open_publisher(config, store) as publisher:
+        published = await publisher.drain()
+    if config.readers.enabled:
+        from aggregator.readers.worker import drain
 
-            await drain(store, config.readers)
+        await drain(store, config.readers)
     return fetched and published
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Container
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from xxhash import xxh3_128_hexdigest
@@ -22,6 +22,7 @@ _SLOW_TO_PARSE = 1_000_000  # bytes; parsed in a thread, so that other sources c
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+IsKnown = Callable[[str], Awaitable[bool]]
 
 
 async def collect(
@@ -29,14 +30,15 @@ async def collect(
     source: Source,
     validators: Validators,
     *,
-    known: Container[str] = (),
+    is_known: IsKnown | None = None,
     plain: bool = False,
     force: bool = False,
 ) -> Listing:
     """What the source lists now. Raises only SourceError.
 
-    Empty validators mean a full fetch. `plain` sends no conditional headers, `known` ids let a
-    paged window stop early, and `force` goes ahead though the host asked for a pause.
+    Empty validators mean a full fetch. `plain` sends no conditional headers, `is_known` lets a
+    paged window stop at an id that was seen before, and `force` goes ahead though the host asked
+    for a pause.
     """
     rules = rules_for(source, force=force)
     # A plain fetch also checks that a permanent redirect is still there.
@@ -54,7 +56,7 @@ async def collect(
             ),
         )
     response.moved_to = moved_to
-    return await read_listing(client, source, rules, response, validators, known)
+    return await read_listing(client, source, rules, response, validators, is_known)
 
 
 async def read_listing(
@@ -63,7 +65,7 @@ async def read_listing(
     rules: Rules,
     response: Response,
     validators: Validators,
-    known: Container[str] = (),
+    is_known: IsKnown | None = None,
 ) -> Listing:
     """The rest of a fetch, once its first response is in."""
     moved_to = response.moved_to
@@ -76,8 +78,10 @@ async def read_listing(
     if fresh.digest == validators.digest:
         return Listing(unchanged=True, validators=fresh)
 
-    walk = _Walk(client, source, rules, Harvest(source, known if validators.digest else ()))
-    await walk.run(response)
+    walk = _Walk(client, source, rules)
+    await walk.run(
+        response, is_known if validators.digest and not source.service.lists_all else None
+    )
     harvest = walk.harvest
     if harvest.skipped and not harvest.postings:
         raise SourceError(
@@ -133,21 +137,21 @@ def document_of(response: Response, source: Source) -> Document:
 class _Walk:
     """Follows a source from its first response to its last page."""
 
-    def __init__(self, client: Client, source: Source, rules: Rules, harvest: Harvest) -> None:
+    def __init__(self, client: Client, source: Source, rules: Rules) -> None:
         self._client, self._source, self._rules = client, source, rules
         self._bytes = 0
         self._seconds = 0.0
-        self.harvest = harvest
+        self.harvest = Harvest(source)
         self.digests: list[str] = []
         self.saw_index = False
         self.retry_after: float | None = None
 
-    async def run(self, first: Response) -> None:
+    async def run(self, first: Response, is_known: IsKnown | None) -> None:
         following = await self._take(first)
         if self.saw_index:
             following = await self._take(await self._client.get(following, self._rules))
         try:
-            while following:
+            while following and not (is_known and await is_known(self.harvest.last_id)):
                 if self._bytes > MAX_FETCH_BYTES or self._seconds > MAX_FETCH_SECONDS:
                     raise TooLongError("the pages so far are too large or too slow to go on")
                 following = await self._take(await self._client.get(following, self._rules))

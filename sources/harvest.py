@@ -1,7 +1,6 @@
 """What the pages of one fetch add up to, and which page comes next. No I/O."""
 
 import re
-from collections.abc import Container
 
 from sources.adapter import Document, Page, Paging
 from sources.addresses import parameter, resolve, with_parameter
@@ -18,9 +17,8 @@ REPEATED = "the pages repeat before the end of the list"
 
 
 class Harvest:
-    def __init__(self, source: Source, known: Container[str] = ()) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._known = known
         self._lists_all = source.service.lists_all
         self._pattern = re.compile(source.title_pattern) if source.title_pattern else None
         self._items = 0
@@ -30,13 +28,14 @@ class Harvest:
         self.unreadable_ids: dict[str, None] = {}
         self.skipped = 0
         self.incomplete = ""
+        self.last_id = ""  # of the latest page
 
     def take(self, page: Page, document: Document) -> str:
         """Add a page. Returns the address of the next, or "" after the last."""
         refuse_too_many_jobs(self._items + len(page.items))
         ids_before, skipped_before = self._distinct_ids(), self.skipped
-        last_id = self._read(page, document)
-        is_repeat = self._pages > 0 and bool(last_id) and self._distinct_ids() == ids_before
+        self.last_id = self._read(page, document)
+        is_repeat = self._pages > 0 and bool(self.last_id) and self._distinct_ids() == ids_before
         self._pages += 1
         self._total = max(self._total, page.total)  # some send it on the first page only
         if is_repeat:
@@ -50,7 +49,7 @@ class Harvest:
         if not following:
             missing = self._total > self._items
             return self._end(f"got {self._items} of {self._total} jobs" if missing else "")
-        if not self._lists_all and (self._pages >= WINDOW_PAGES or last_id in self._known):
+        if not self._lists_all and self._pages >= WINDOW_PAGES:
             return ""
         if self._pages >= MAX_PAGES:
             raise TooLongError(f"there are more than {MAX_PAGES} pages")

@@ -42,13 +42,16 @@ class Store:
     def key(self, name: str, suffix: str | int = "") -> str:
         return f"{self.prefix}{name}{suffix}"
 
-    async def run(self, script: Script, /, **args: Any) -> Any:
-        """Run `script` atomically. Arguments travel as one MessagePack map, without bytes."""
-        packed = msgspec.msgpack.encode(args)
+    async def run(self, script: Script, /, *bulk: bytes, **args: Any) -> Any:
+        """Run `script` atomically. `args` travel as one MessagePack map, which can't hold bytes.
+
+        `bulk` follows from ARGV[2] on, which spares long texts being copied in and out of the map.
+        """
+        packed = msgspec.msgpack.encode(args), *bulk
         try:
-            return await self.redis.evalsha(script.sha, 1, self.prefix, packed)
+            return await self.redis.evalsha(script.sha, 1, self.prefix, *packed)
         except NoScriptError:
-            return await self.redis.eval(script.text, 1, self.prefix, packed)
+            return await self.redis.eval(script.text, 1, self.prefix, *packed)
 
     async def run_durably(self, script: Script, /, **args: Any) -> Any:
         """Like `run`, but return only once a replica, where there is one, has the write.

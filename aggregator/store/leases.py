@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 
 from aggregator.store.client import Store
+from aggregator.store.cut import Cut
 from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS, Script
 
 LEASE_SECONDS = 20
 
 _CLOCK = SCRIPTS / "clock.lua"
-_CLAIM = Script(_CLOCK, SCRIPTS / "claim_source.lua")
+_CLAIM = Script(_CLOCK, SCRIPTS / "cut.lua", SCRIPTS / "claim_source.lua")
 _RENEW = Script(_CLOCK, SCRIPTS / "renew_sources.lua")
 _FINISH = Script(SCRIPTS / "finish_source.lua")
 _RESERVE = Script(_CLOCK, SCRIPTS / "reserve_host.lua")
@@ -32,6 +33,7 @@ class Lease(Struct, frozen=True):
     source: str
     token: str
     state: str  # the source's state when it was claimed, as JSON
+    cut: Cut  # likewise
 
     async def check(self, store: Store) -> None:
         if await store.redis.hget(store.key(Key.OWNERS), self.source) != self.token:
@@ -43,15 +45,15 @@ class Lease(Struct, frozen=True):
         )
 
 
-async def claim(store: Store, source: str, due_by: float | None) -> Lease | None:
+async def claim(store: Store, source: str, due_by: float | None, keep: int) -> Lease | None:
     """Lease the source if it is due by then, or in any case with no `due_by`."""
     token = secrets.token_hex(8)
-    answer, *state = await store.run(
-        _CLAIM, source=source, token=token, due_by=due_by, seconds=LEASE_SECONDS
+    answer, *found = await store.run(
+        _CLAIM, source=source, token=token, due_by=due_by, keep=keep, seconds=LEASE_SECONDS
     )
     if answer == "busy":
         raise Busy
-    return Lease(source, token, *state) if state else None
+    return Lease(source, token, found[0], Cut.of(found[1])) if found else None
 
 
 async def renew(store: Store, leases: Collection[Lease], seconds: float = LEASE_SECONDS) -> None:

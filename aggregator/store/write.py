@@ -41,6 +41,7 @@ class Write:
         self._expected_jobs: dict[str, str] = {}
         self._fields: dict[str, dict[str, str]] = defaultdict(dict)
         self._saved: list[dict[str, Any]] = []
+        self._saved_json: list[bytes] = []
         self._removed: list[dict[str, str]] = []
         self._cut: dict[str, int] = {}
 
@@ -54,10 +55,10 @@ class Write:
         self._fields[self._store.prefix + key][field] = value or ""
 
     def save(self, job: Job, *, copies: Sequence[Job] = (), announce: bool = False) -> None:
+        self._saved_json.append(msgspec.json.encode(job))
         self._saved.append(
             {
                 "ref": job.ref,
-                "json": to_json(job),
                 "created_at": job.created_at,
                 "expires_at": job.expires_at,
                 "copies": to_json(copies) if copies else None,
@@ -77,6 +78,7 @@ class Write:
         """Apply the changes, trim the board towards `keep`, and return how many were pruned."""
         pruned: int | None = await self._store.run(
             _WRITE,
+            *self._saved_json,
             expect=self._expected,
             jobs=self._expected_jobs,
             set=self._fields,

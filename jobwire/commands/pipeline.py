@@ -25,9 +25,12 @@ _port = click.option("--port", type=click.IntRange(0, 65535), help="Likewise for
 async def run(config: Config, once: bool, host: str | None, port: int | None) -> int:
     """Fetch, prune, publish and serve, until stopped."""
     if once:
-        from jobwire.once import run_once
+        from aggregator.store.connect import open_store
 
-        return 0 if await run_once(config) else 1
+        async with open_store(config.store) as store:
+            from jobwire.once import run_once  # while a private server loads its data
+
+            return 0 if await run_once(config, store) else 1
     from jobwire.daemon import run_daemon
 
     await run_daemon(config, host=host, port=port)

@@ -151,9 +151,9 @@ async def test_a_job_that_a_filter_once_dropped_is_not_news_later(wire, feed):
 async def test_every_script_may_be_sent_twice(wire, feed, monkeypatch):
     once = Store.run
 
-    async def twice(self, script, /, **args):
-        await once(self, script, **args)
-        return await once(self, script, **args)
+    async def twice(self, script, /, *bulk, **args):
+        await once(self, script, *bulk, **args)
+        return await once(self, script, *bulk, **args)
 
     monkeypatch.setattr(Store, "run", twice)
     await wire.fetch(feed)

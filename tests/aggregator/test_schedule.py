@@ -101,11 +101,11 @@ async def test_a_source_that_empties_or_stops_changing_is_flagged_silent(wire, f
 
 
 async def test_a_lease_keeps_others_out_until_it_ends(store):
-    lease = await leases.claim(store, "board", None)
+    lease = await leases.claim(store, "board", None, 300)
     with pytest.raises(leases.Busy):
-        await leases.claim(store, "board", None)
+        await leases.claim(store, "board", None, 300)
     await leases.renew(store, [lease], seconds=0)
-    assert await leases.claim(store, "board", None)
+    assert await leases.claim(store, "board", None, 300)
 
 
 async def test_a_fetch_that_stalls_past_its_lease_cannot_undo_its_successor(wire, feed):

@@ -73,7 +73,9 @@ def test_every_link_and_named_file_exists(path):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
-    for file in re.findall(r"`((?:sources|aggregator|publisher|web|jobwire)/[a-z_/]+\.[a-z]+)`", text):
+    for file in re.findall(
+        r"`((?:sources|aggregator|publisher|web|jobwire)/[a-z_/]+\.[a-z]+)`", text
+    ):
         assert (ROOT / file).exists(), file
 
 

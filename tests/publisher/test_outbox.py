@@ -326,9 +326,9 @@ async def test_nothing_is_sent_or_doubted_when_its_record_is_not_confirmed(store
 @on(FakeDiscord)
 async def test_every_script_is_safe_to_run_twice(store, fake):
     class Stuttering(Store):
-        async def run(self, script, /, **args):
-            await super().run(script, **args)
-            return await super().run(script, **args)
+        async def run(self, script, /, *bulk, **args):
+            await super().run(script, *bulk, **args)
+            return await super().run(script, *bulk, **args)
 
     twice, channel = Stuttering(store.redis, "{board}:"), fake.settings(retract=True)
     once = Store(store.redis, "{board}:")

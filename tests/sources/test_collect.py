@@ -17,7 +17,12 @@ def fetch(client, server):
         server.routes["/api/jobs"] = route
         server.requests.clear()
         source = Source(name="acme", type=type_, url=f"{server.url}/api/jobs{query}", **settings)
-        return await collect(client, source, validators or Validators(), known=known, plain=plain)
+
+        async def is_known(id):
+            return id in known
+
+        validators = validators or Validators()
+        return await collect(client, source, validators, is_known=is_known, plain=plain)
 
     return run
 

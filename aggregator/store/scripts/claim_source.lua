@@ -1,5 +1,5 @@
 -- Leases args.source to args.token for args.seconds, if it is due by args.due_by.
--- Returns {"claimed", state}, {"busy"} while another owner's lease runs, or {"early"}.
+-- Returns {"claimed", state, cut}, {"busy"} while another owner's lease runs, or {"early"}.
 
 if args.due_by and tonumber(redis.call("ZSCORE", key.due, args.source) or 0) > args.due_by then
   return {"early"}
@@ -12,4 +12,4 @@ if owner ~= args.token and running then return {"busy"} end
 
 redis.call("HSET", key.owners, args.source, args.token)
 redis.call("ZADD", key.leases, now + args.seconds, args.source)
-return {"claimed", redis.call("HGET", key.sources, args.source) or "{}"}
+return {"claimed", redis.call("HGET", key.sources, args.source) or "{}", read_cut()}

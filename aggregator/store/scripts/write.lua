@@ -3,7 +3,7 @@
 -- args.expect  {key: {field: value}} that must still hold; "" stands for absent
 -- args.jobs    {ref: JSON} that must still be stored; "" stands for absent
 -- args.set     {key: {field: value}} to write; "" deletes
--- args.save    [{ref, json, created_at, expires_at?, copies?, sharers?, announce}]
+-- args.save    [{ref, created_at, expires_at?, copies?, sharers?, announce}], with their JSON in ARGV
 -- args.remove  [{ref, why}], where why is "employer", "ended", "hidden" or "withdrawn"
 -- args.cut     {source: created_at} of the newest jobs that were not worth saving
 -- args.keep    how many jobs to leave; without it, all
@@ -36,13 +36,21 @@ local function unlist(ref)
 end
 
 for name, fields in pairs(args.set) do
+  local run = {}
   for field, value in pairs(fields) do
-    if value == "" then redis.call("HDEL", name, field) else redis.call("HSET", name, field, value) end
+    if value == "" then
+      redis.call("HDEL", name, field)
+    else
+      run[#run + 1] = field
+      run[#run + 1] = value
+    end
   end
+  -- A call for each field is slow, and `unpack` takes only a few thousand values.
+  for i = 1, #run, 1000 do redis.call("HSET", name, unpack(run, i, math.min(i + 999, #run))) end
 end
 
-for _, job in ipairs(args.save) do
-  redis.call("SET", key.job .. job.ref, job.json)
+for i, job in ipairs(args.save) do
+  redis.call("SET", key.job .. job.ref, ARGV[i + 1])
   redis.call("ZADD", key.jobs, job.created_at, key.job .. job.ref)
   redis.call("HDEL", key.closed, job.ref)
   if job.expires_at then redis.call("ZADD", key.ending, job.expires_at, job.ref)

@@ -185,9 +185,9 @@ async def test_a_stalled_restore_is_unseen_expires_and_is_overtaken(backed_up, s
 
 async def test_each_step_may_be_sent_twice(backed_up, store, redis, path, monkeypatch):
     class Repeating(Store):
-        async def run(self, script, /, **args):
-            await super().run(script, **args)
-            return await super().run(script, **args)
+        async def run(self, script, /, *bulk, **args):
+            await super().run(script, *bulk, **args)
+            return await super().run(script, *bulk, **args)
 
     before = contents(redis)
     redis.flushall()
