@@ -8,6 +8,9 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from aggregator.normalize.names import unaccented
 
 MAX_OCCURRENCES = 50  # of one phrase that are looked at
+# When patterns begin with three bytes or fewer, the library leaps to the next such byte. From
+# space to space that halves its speed.
+_NEVER_FOUND = [b"0", b"1", b"2", b"3"]
 
 
 def _fold(character: str) -> int:
@@ -33,9 +36,8 @@ class Vocabulary:
 
     def __init__(self, phrases: Iterable[bytes]) -> None:
         self._phrases = sorted(filter(None, phrases))
-        self._automaton = BytesAhoCorasick(
-            [b" %b " % phrase for phrase in self._phrases], implementation=Implementation.DFA
-        )
+        patterns = [b" %b " % phrase for phrase in self._phrases] + _NEVER_FOUND
+        self._automaton = BytesAhoCorasick(patterns, implementation=Implementation.DFA)
 
     def read(self, text: str) -> Prose:
         found: dict[bytes, list[int]] = {}
