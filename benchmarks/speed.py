@@ -1,6 +1,6 @@
 """jobwire beside its peers, in one run, as medians of whole processes.
 
-Needs Newsboat on PATH, and `pip install reader` for that column. jobwire runs as it does by
+Needs Newsboat on PATH, and `pip install reader sgmllib3k` for that column. jobwire runs as by
 default, on its private server, so its times include starting and stopping Redis.
 """
 

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 from aggregator.fetcher import open_fetcher
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
+from jobwire import memory
 from jobwire.collector import TICK, Collector
 from jobwire.config import Config, ConfigError
 from jobwire.signals import on_stop
@@ -24,6 +26,7 @@ from web.server import serve
 log = logging.getLogger(__name__)
 
 UPKEEP_EVERY = 15
+TRIM_EVERY = 3
 
 Chore = Callable[[], Awaitable[None]]
 
@@ -40,6 +43,7 @@ async def run_daemon(config: Config, *, site_only: bool = False, **web: object) 
 
     `web` overrides keys of the config's [web] table, unless they are None.
     """
+    memory.stop_hoarding()
     daemon = Daemon(config, {key: value for key, value in web.items() if value is not None})
     task = asyncio.create_task(daemon.run(site_only))
     on_stop(lambda: daemon.stop(task))
@@ -78,6 +82,7 @@ class Daemon:
                 clock.add_job(_until_shutdown, "interval", [chore], **when)
 
             every(self._reload, seconds=TICK)
+            every(partial(asyncio.to_thread, memory.give_back), seconds=TRIM_EVERY)
             if not site_only:
                 fetcher = await stack.enter_async_context(open_fetcher(self._store))
                 self._collector = Collector(self._store, fetcher)

@@ -14,9 +14,10 @@ import uvloop
 from aggregator.attempt import Report
 from aggregator.fetcher import open_fetcher
 from aggregator.plan import Plan
+from aggregator.store import StoreError
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
-from aggregator.store.errors import STORE_FAILURES, StoreError, explain
+from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.settings import StoreSettings
 from jobwire.signals import STOP_SIGNALS
 

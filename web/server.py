@@ -13,7 +13,6 @@ from web.app import Site
 from web.backend import Backend
 from web.board import Board
 from web.errors import ListenError
-from web.search.memory import return_freed_memory
 from web.settings import WebSettings
 
 log = logging.getLogger(__name__)
@@ -28,7 +27,6 @@ class _Server(uvicorn.Server):
 
 
 async def serve(settings: WebSettings, backend: Backend, stop: asyncio.Event) -> None:
-    return_freed_memory()
     board = Board(backend.store, settings.page_size)
     server = _Server(
         uvicorn.Config(

@@ -13,7 +13,7 @@ from starlette.requests import Request
 
 from aggregator.query import Query, QueryError, parse
 from aggregator.query.tree import EVERYTHING
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 from aggregator.store.jobs import count_jobs, is_closed, open_jobs
 from web import display, feeds, pages
 from web.backend import Backend

@@ -21,6 +21,7 @@ _MAY_NAME_GENDERS = re.compile(r"/|\||gender|\(gn")  # much quicker to rule out
 _BREAK = re.compile(r"[,:;|()\[\]–—]| -|- ")
 _COMPOUND = re.compile(r"\b(full|front|back) +(stack|end)\b")
 _SPELLED_OUT = {"sr": "senior", "snr": "senior", "jr": "junior", "mgr": "manager", "and": ""}
+_SPELLED_OUT |= {"ii": "2", "iii": "3", "iv": "4"}
 _RESPELLED = frozenset([*_SPELLED_OUT, "stack", "end"])
 
 

@@ -30,24 +30,7 @@ class _Areas(NamedTuple):
 _STATE = re.compile(r"\s*(?:([A-Z]{2,3}) )?(.+)", re.DOTALL)
 _COUNTRY_BEFORE_US_STATE = {"CA", "DE", "IN"}
 # Time zones, trades and words more often than countries.
-_DOUBTFUL_CODES = {
-    "AI",
-    "AM",
-    "AS",
-    "BI",
-    "ET",
-    "FM",
-    "HR",
-    "IO",
-    "ML",
-    "NA",
-    "QA",
-    "PM",
-    "SS",
-    "ST",
-    "TO",
-    "TV",
-}
+_DOUBTFUL_CODES = set("AI AM AS BI ET FM HR IO ML NA QA PM SS ST TO TV".split())
 _USUAL_LONG_CODES = {"ARG", "AUS", "AUT", "BEL", "BRA", "CAN", "CHE", "CHN", "COL", "CZE", "DEU"}
 _USUAL_LONG_CODES |= {"ESP", "FRA", "GBR", "IND", "IRL", "ISR", "ITA", "JPN", "KOR", "MEX", "MYS"}
 _USUAL_LONG_CODES |= {"NLD", "NZL", "PHL", "POL", "PRT", "ROU", "SGP", "SWE", "UKR", "VNM", "ZAF"}
@@ -55,14 +38,19 @@ _USUAL_LONG_CODES |= {"NLD", "NZL", "PHL", "POL", "PRT", "ROU", "SGP", "SWE", "U
 
 @cache
 def _cities() -> list[str]:
-    # Sorted lines, searched in place: a fraction of a dictionary's memory and loading time.
-    return (DATA / "cities.tsv").read_text("utf-8").splitlines()[1:]
+    """Runs of sorted lines, searched in place: far smaller and quicker to load than a dict."""
+    text = (DATA / "cities.tsv").read_text("utf-8")
+    # Each line is led by its line break, and the first, a comment, has none.
+    return re.findall(r"\n.{0,1000}[^\n]*", text, re.DOTALL)
 
 
 def _city_line(prefix: str) -> str:
-    lines = _cities()
-    at = bisect_left(lines, prefix)
-    return lines[at] if at < len(lines) and lines[at].startswith(prefix) else ""
+    runs, start = _cities(), "\n" + prefix
+    after = bisect_left(runs, start)
+    for run in runs[max(after - 1, 0) : after + 1]:
+        if (at := run.find(start)) >= 0:
+            return run[at + 1 :].partition("\n")[0]
+    return ""
 
 
 def _cities_named(key: str) -> list[Meaning]:

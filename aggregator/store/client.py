@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from redis.exceptions import NoScriptError, ResponseError
 
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 from aggregator.store.script import Script
 
 REPLICA_TIMEOUT = 5.0

@@ -4,9 +4,7 @@ import re
 
 from redis import exceptions
 
-
-class StoreError(Exception):
-    """The store can't be used as it is set up."""
+from aggregator.store import StoreError
 
 
 class WrongServer(exceptions.ConnectionError):

@@ -11,9 +11,9 @@ from redis.asyncio import Connection, SSLConnection
 from redis.crc import key_slot
 from redis.exceptions import AuthenticationError, ConnectionError, RedisError, ResponseError
 
+from aggregator.store import StoreError
 from aggregator.store.address import Address, Node, has_hash_tag
 from aggregator.store.deadline import within
-from aggregator.store.errors import StoreError
 
 Place = Node | str  # a host and port, or a socket's path
 

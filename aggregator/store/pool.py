@@ -11,9 +11,10 @@ from redis.asyncio.retry import Retry
 from redis.backoff import ExponentialBackoff
 from redis.exceptions import ConnectionError, MovedError, ReadOnlyError, ResponseError
 
+from aggregator.store import StoreError
 from aggregator.store.address import Address
 from aggregator.store.deadline import within
-from aggregator.store.errors import StoreError, WrongServer
+from aggregator.store.errors import WrongServer
 from aggregator.store.keys import Key
 from aggregator.store.locate import CONNECT_TIMEOUT, Locator, Place
 from aggregator.store.version import FORMAT, OLDEST_SERVER, check_format, is_supported

@@ -1,6 +1,6 @@
 """Which servers and which layouts of the keys this jobwire can work with."""
 
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 
 FORMAT = 1
 OLDEST_SERVER = 7

@@ -32,10 +32,7 @@ def asynchronous(command: Command) -> Callable[..., None]:
 
         import uvloop
 
-        from aggregator.store.errors import STORE_FAILURES, explain
-        from jobwire.config import ConfigError
         from jobwire.signals import on_stop
-        from web.errors import SiteError
 
         async def work() -> int:
             # Unwind as on Ctrl-C, so that leases and the private server are let go.
@@ -47,12 +44,10 @@ def asynchronous(command: Command) -> Callable[..., None]:
             status = uvloop.run(work())
         except asyncio.CancelledError:
             raise click.Abort from None
-        except ConfigError as error:
-            raise BadUsage(str(error)) from None
-        except SiteError as error:
-            raise click.ClickException(str(error)) from None
-        except STORE_FAILURES as error:
-            raise click.ClickException(explain(error)) from None
+        except Exception as error:
+            if message := _in_plain_words(error):
+                raise message from None
+            raise
         click.get_current_context().exit(status)
 
     return run
@@ -75,9 +70,29 @@ def with_store(command: Command) -> Callable[..., None]:
 
     @functools.wraps(command)
     async def run(config: "Config", **options: Any) -> int | None:
-        from aggregator.store.connect import open_store
-
-        async with open_store(config.store) as store:
-            return await command(config, store, **options)
+        return await on_store(command, config, **options)
 
     return with_config(run)
+
+
+async def on_store(command: Command, config: "Config", **options: Any) -> int | None:
+    from aggregator.store.private.launch import head_start
+
+    if not config.store.url:
+        await head_start(config.store.data_dir)
+    from aggregator.store.connect import open_store
+
+    async with open_store(config.store) as store:
+        return await command(config, store, **options)
+
+
+def _in_plain_words(error: Exception) -> click.ClickException | None:
+    from aggregator.store.errors import STORE_FAILURES, explain
+    from jobwire.config import ConfigError
+    from web.errors import SiteError
+
+    if isinstance(error, ConfigError):
+        return BadUsage(str(error))
+    if isinstance(error, SiteError):
+        return click.ClickException(str(error))
+    return click.ClickException(explain(error)) if isinstance(error, STORE_FAILURES) else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jobwire.commands.context import BadUsage, with_config, with_store
+from jobwire.commands.context import BadUsage, on_store, with_config, with_store
 
 if TYPE_CHECKING:
     from aggregator.store.client import Store
@@ -22,19 +22,20 @@ _port = click.option("--port", type=click.IntRange(0, 65535), help="Likewise for
 @_host
 @_port
 @with_config
-async def run(config: Config, once: bool, host: str | None, port: int | None) -> int:
+async def run(config: Config, once: bool, host: str | None, port: int | None) -> int | None:
     """Fetch, prune, publish and serve, until stopped."""
     if once:
-        from aggregator.store.connect import open_store
-
-        async with open_store(config.store) as store:
-            from jobwire.once import run_once  # while a private server loads its data
-
-            return 0 if await run_once(config, store) else 1
+        return await on_store(_run_once, config)
     from jobwire.daemon import run_daemon
 
     await run_daemon(config, host=host, port=port)
     return 0
+
+
+async def _run_once(config: Config, store: Store) -> int:
+    from jobwire.once import run_once
+
+    return 0 if await run_once(config, store) else 1
 
 
 @click.command()

@@ -168,6 +168,7 @@ def test_a_legal_form_and_a_place_in_the_title_hide_no_copy():
     ("a", "b", "expected"),
     [
         ("Sr. Full-Stack Engineer (m/w/d)", "Senior Fullstack Engineer - Remote", True),
+        ("Data Engineer II", "Data Engineer 2", True),
         ("New Grad: Engineer, Data", "Engineer – Data (New Grad)", True),
         ("Sales & Marketing Lead", "Sales and Marketing Lead (all genders)", True),
         ("Junior Data Analyst", "Data Analyst", False),

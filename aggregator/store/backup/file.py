@@ -15,7 +15,7 @@ from typing import IO, Literal
 import msgspec
 from msgspec import Struct
 
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 from aggregator.store.version import FORMAT, check_format
 
 _VERSION = 1

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from redis.exceptions import ResponseError
 
+from aggregator.store import StoreError
 from aggregator.store.backup.file import Record, read_records
 from aggregator.store.backup.scope import Scope, scoped_script
 from aggregator.store.client import ServerKey, Store
-from aggregator.store.errors import STORE_FAILURES, StoreError
+from aggregator.store.errors import STORE_FAILURES
 from aggregator.store.script import Script
 
 _STAGE = scoped_script("stage.lua")

@@ -11,11 +11,11 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from aggregator.store import StoreError
 from aggregator.store.backup.file import Record, to_line, write_file
 from aggregator.store.backup.scope import Scope, scoped_script
 from aggregator.store.changes import latest_change
 from aggregator.store.client import Store
-from aggregator.store.errors import StoreError
 from aggregator.store.keys import Key
 
 _SNAPSHOT = scoped_script("snapshot.lua")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 from aggregator.store.version import is_supported
 
 

@@ -19,7 +19,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from aggregator.store.errors import StoreError
+from aggregator.store import StoreError
 
 POLL = 0.003
 _GATE_TIMEOUT = 60.0

@@ -12,8 +12,8 @@ from typing import IO
 
 from redis.exceptions import BusyLoadingError, ConnectionError, ResponseError
 
-from aggregator.store.errors import StoreError
-from aggregator.store.private import process
+from aggregator.store import StoreError
+from aggregator.store.private import launch, process
 from aggregator.store.private.folder import POLL, Folder, try_lock
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ class PrivateServer:
         self._turn = asyncio.Lock()
 
     async def join(self) -> None:
-        """Doesn't wait for the server, which loads its data while the command loads its code."""
+        """Doesn't wait for the server to load its data."""
         with self._naming_the_folder():
             async with self._folder.gate():
                 self._enrol()
@@ -123,7 +123,7 @@ class PrivateServer:
         if self._child:  # alive only if its folder was deleted
             self._child.kill()
             self._child.wait()
-        self._child = process.start(self._folder)
+        self._child = launch.start(self._folder)
 
     def _failure_to_start(self) -> StoreError:
         if self._folder.is_full():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from aggregator.store import StoreError
 from aggregator.store.backup import restore as restoring
 from aggregator.store.backup import save as saving
 from aggregator.store.backup.file import read_records
@@ -13,7 +14,7 @@ from aggregator.store.backup.scope import scope_of
 from aggregator.store.changes import ChangesLost, changes_after, latest_change
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
-from aggregator.store.errors import STORE_FAILURES, StoreError, explain
+from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.jobs import newest_jobs
 from aggregator.store.keys import Key
 from aggregator.store.settings import StoreSettings

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from aggregator.store import connect, locate, pool
+from aggregator.store import StoreError, connect, locate, pool
 from aggregator.store.checks import judge, warnings
 from aggregator.store.connect import open_store
-from aggregator.store.errors import STORE_FAILURES, StoreError, explain
+from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.jobs import count_jobs
 from aggregator.store.settings import StoreSettings
 from tests.support.jobs import make_job, save

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from aggregator.store import StoreError
 from aggregator.store.checks import warnings
 from aggregator.store.connect import open_store
-from aggregator.store.errors import StoreError
 from aggregator.store.jobs import count_jobs
-from aggregator.store.private import process
+from aggregator.store.private import launch
 from aggregator.store.private.binary import find_server
 from aggregator.store.private.folder import Folder
 from aggregator.store.settings import StoreSettings
@@ -207,7 +207,7 @@ async def test_leaving_while_the_server_starts_or_loads_stops_it(settings, monke
     async with open_store(settings) as store:
         await store.redis.eval("for n = 1, 5000 do redis.call('INCR', 'visits') end", 0)
     with monkeypatch.context() as slowly:
-        slowly.setitem(process._OPTIONS, "key-load-delay", "100")
+        slowly.setitem(launch._OPTIONS, "key-load-delay", "100")
         for until_it_listens in (False, True):
             async with open_store(settings):
                 if until_it_listens:

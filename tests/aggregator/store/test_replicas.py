@@ -2,11 +2,10 @@ import signal
 
 import pytest
 
-from aggregator.store import client
+from aggregator.store import StoreError, client
 from aggregator.store.checks import warnings
 from aggregator.store.client import NoReplica
 from aggregator.store.connect import open_store
-from aggregator.store.errors import StoreError
 from aggregator.store.script import Script
 from aggregator.store.settings import StoreSettings
 from tests.support.redis_groups import SentinelGroup, replicas_of
