@@ -1,4 +1,4 @@
-"""One listing from the copies of an opening."""
+"""One job from the copies of an opening."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from aggregator.identity import Sighting, find_listing, sight
+from aggregator.identity import Sighting, find_opening, sight
 from benchmarks.heldout import rows
 from sources.posting import Posting
 
@@ -23,7 +23,7 @@ def sighting(row: Row, side: str, *, urls: bool) -> Sighting:
 def merges(row: Row, *, urls: bool = True) -> bool:
     first, second = (sighting(row, side, urls=urls) for side in "ab")
     candidates = [first] if set(first.marks) & set(second.marks) else []
-    return find_listing(second, candidates, taken=()) is not None
+    return find_opening(second, candidates, taken=()) is not None
 
 
 def share(pairs: list[Row], *, urls: bool = True) -> str:

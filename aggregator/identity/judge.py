@@ -19,23 +19,23 @@ class Proof(IntEnum):
     POSTING_ID = 3
 
 
-def find_listing(
+def find_opening(
     sighting: Sighting, candidates: Iterable[Sighting], taken: Container[str]
 ) -> str | None:
-    """The listing that `sighting` is a copy of: the best proven, then the nearest in time.
+    """The opening that `sighting` is a copy of: the best proven, then the nearest in time.
 
-    `taken` holds the listings that its source lists now under other ids.
+    `taken` holds the openings that its source lists now under other ids.
     """
-    listings: defaultdict[str, list[Sighting]] = defaultdict(list)
+    openings: defaultdict[str, list[Sighting]] = defaultdict(list)
     for other in candidates:
-        if other.listing not in taken and other.ref != sighting.ref:
-            listings[other.listing].append(other)
+        if other.opening not in taken and other.ref != sighting.ref:
+            openings[other.opening].append(other)
     ranked = []
-    for listing, others in listings.items():
+    for opening, others in openings.items():
         proof = max(_proof(sighting, other) for other in others)
         refuted = any(_is_another_posting(sighting, other) for other in others)
         if proof is Proof.POSTING_ID or (proof and not refuted):
-            ranked.append((-proof, min(_apart(sighting, other) for other in others), listing))
+            ranked.append((-proof, min(_apart(sighting, other) for other in others), opening))
     return min(ranked)[-1] if ranked else None
 
 

@@ -21,7 +21,7 @@ _WORKPLACES = {
 
 class Sighting(Struct, frozen=True, array_like=True):
     ref: str
-    listing: str  # the ref of the listing that it belongs to
+    opening: str  # the ref of the opening that it belongs to
     marks: tuple[str, ...]  # what it is filed under: its link, then its wording in each spot
     created_at: int
     reach: Reach | None  # of its link; None, with no mark, if other postings share the link
@@ -64,7 +64,7 @@ def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) 
     ref = f"{source}:{posting.id}"
     return Sighting(
         ref=ref,
-        listing=ref,
+        opening=ref,
         marks=tuple(marks),
         created_at=created_at,
         reach=reach,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aggregator.identity import Sighting, find_listing, shared_links, sight
+from aggregator.identity import Sighting, find_opening, shared_links, sight
 from aggregator.ingest.intake import Intake
 from aggregator.ingest.marks import Marks
 from aggregator.job import Job
@@ -59,12 +59,12 @@ class Placer:
             entry = replace(entry, opening=ref, marks=(), filtered=True)
             return replace(arrival, entry=entry, is_new=False, is_news=False)
         others = marks.bearing(sighting.marks) if arrival.is_new or entry.filtered else []
-        if others and (opening := find_listing(sighting, others, self._intake.taken)):
-            date = min(other.created_at for other in others if other.listing == opening)
+        if others and (opening := find_opening(sighting, others, self._intake.taken)):
+            date = min(other.created_at for other in others if other.opening == opening)
             entry = replace(entry, opening=opening, created_at=date)
             arrival = replace(arrival, is_new=False, is_news=False)
         self._intake.taken.add(entry.opening)
-        marks.add(replace(sighting, listing=entry.opening, created_at=entry.created_at))
+        marks.add(replace(sighting, opening=entry.opening, created_at=entry.created_at))
         if self._described.get(arrival.posting.id, True) is None:
             entry = replace(entry, digest="")  # so that the next fetch tries again
         return replace(arrival, entry=replace(entry, marks=sighting.marks, filtered=False))

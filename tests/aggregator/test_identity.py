@@ -10,7 +10,7 @@ from aggregator.identity import (
     Sighting,
     canonical_link,
     company_key,
-    find_listing,
+    find_opening,
     shared_links,
     sight,
 )
@@ -30,7 +30,7 @@ def seen(ref, title="Welder", location="Bonn", *, company="Acme", url=None, day=
 
 def listing_of(sighting, *known, taken=()):
     candidates = [other for other in known if set(other.marks) & set(sighting.marks)]
-    return find_listing(sighting, candidates, taken)
+    return find_opening(sighting, candidates, taken)
 
 
 def same(a, b):
@@ -261,7 +261,7 @@ def test_a_repost_weeks_later_is_the_same_job_and_months_later_a_new_one():
 
 def test_a_copy_does_not_bridge_two_postings():
     first = seen("acme:11", url="acme.example/?gh_jid=11")
-    copy = replace(seen("y:1"), listing=first.listing)
+    copy = replace(seen("y:1"), opening=first.opening)
     assert listing_of(seen("z:12", url="acme.example/?gh_jid=12"), first, copy) is None
     assert listing_of(seen("z:5"), first, copy) == "acme:11"
 
