@@ -28,14 +28,14 @@ def seen(ref, title="Welder", location="Bonn", *, company="Acme", url=None, day=
     return sight(source, posting, day * DAY, shared_link=shared)
 
 
-def listing_of(sighting, *known, taken=()):
+def opening_of(sighting, *known, taken=()):
     candidates = [other for other in known if set(other.marks) & set(sighting.marks)]
     return find_opening(sighting, candidates, taken)
 
 
 def same(a, b):
-    verdict = listing_of(b, a) is not None
-    assert (listing_of(a, b) is not None) == verdict
+    verdict = opening_of(b, a) is not None
+    assert (opening_of(a, b) is not None) == verdict
     return verdict
 
 
@@ -154,7 +154,7 @@ def test_a_link_that_several_postings_share_proves_nothing():
 
 
 def test_ids_that_a_source_lists_together_never_merge():
-    assert listing_of(seen("x:2"), seen("x:1"), taken={"x:1"}) is None
+    assert opening_of(seen("x:2"), seen("x:1"), taken={"x:1"}) is None
 
 
 def test_a_legal_form_and_a_place_in_the_title_hide_no_copy():
@@ -262,20 +262,20 @@ def test_a_repost_weeks_later_is_the_same_job_and_months_later_a_new_one():
 def test_a_copy_does_not_bridge_two_postings():
     first = seen("acme:11", url="acme.example/?gh_jid=11")
     copy = replace(seen("y:1"), opening=first.opening)
-    assert listing_of(seen("z:12", url="acme.example/?gh_jid=12"), first, copy) is None
-    assert listing_of(seen("z:5"), first, copy) == "acme:11"
+    assert opening_of(seen("z:12", url="acme.example/?gh_jid=12"), first, copy) is None
+    assert opening_of(seen("z:5"), first, copy) == "acme:11"
 
 
 def test_the_best_proof_wins_and_then_the_nearest_date():
     old, new = seen("x:1"), seen("x:2", day=20)
-    assert listing_of(seen("y:1", day=21), old, new) == "x:2"
-    assert listing_of(seen("y:1", day=21, url="x.example/j/1"), old, new) == "x:1"
+    assert opening_of(seen("y:1", day=21), old, new) == "x:2"
+    assert opening_of(seen("y:1", day=21, url="x.example/j/1"), old, new) == "x:1"
 
 
 def test_one_title_in_500_towns_crowds_no_mark():
     sightings = [seen(f"x:{n}", location=f"Town{n}, TX", url="x.example/") for n in range(500)]
     assert max(Counter(mark for s in sightings for mark in s.marks).values()) == 1
-    assert listing_of(seen("y:1", location="Town7, Texas"), *sightings) == "x:7"
+    assert opening_of(seen("y:1", location="Town7, Texas"), *sightings) == "x:7"
 
 
 @given(st.text(), st.text(), st.text(), st.text() | st.text("/?&=#%.:[a1"))
@@ -283,7 +283,7 @@ def test_any_posting_gives_a_sighting_that_survives_storage(title, location, com
     sighting = seen("x:1", title, location, company=company, url=url)
     assert msgspec.json.decode(msgspec.json.encode(sighting), type=Sighting) == sighting
     assert all(mark.isascii() for mark in sighting.marks)
-    assert listing_of(sighting, sighting) is None
+    assert opening_of(sighting, sighting) is None
 
 
 def test_a_sighting_stays_small_however_long_the_posting():
