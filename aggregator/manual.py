@@ -1,9 +1,9 @@
 """Jobs submitted by hand. They take the same way to the board as fetched ones."""
 
+from aggregator.fetching.plan import Plan, agreed_keep
 from aggregator.identity import canonical_link
 from aggregator.ingest import Intake, Rules, ingest
 from aggregator.ledger import Visit, decode_entry, digest
-from aggregator.plan import Plan, agreed_keep
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
 from sources.durations import DAY

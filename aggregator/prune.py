@@ -1,18 +1,17 @@
 """Taking jobs off the board: the expired, those of dropped sources, and all beyond `keep`."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from aggregator.ingest.intake import read_ledger
-from aggregator.openings import Openings, edit_openings
-from aggregator.plan import Plan, agreed_keep, name_sources
+from aggregator.fetching.plan import Plan, agreed_keep, name_sources
+from aggregator.ingest import withdraw
+from aggregator.openings import edit_openings
 from aggregator.store.client import Store
+from aggregator.store.daily import forget_old_days
 from aggregator.store.keys import Key
 from aggregator.store.write import Write
-from sources.durations import DAY, HOUR
+from sources.durations import HOUR
 
 UNNAMED_FOR = HOUR
-CHARTED_FOR = 90 * DAY
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ async def prune(store: Store, plan: Plan, now: int) -> Pruning:
     hidden = await store.redis.hkeys(store.key(Key.STASH))
     await edit_openings(store, [*expired, *hidden], lambda o, ref: o.expire(ref, now), now)
 
-    await _trim_chart(store, now)
+    await forget_old_days(store, now)
     return Pruning(await trim(store, plan.keep, now), len(expired), retired)
 
 
@@ -45,28 +44,9 @@ async def trim(store: Store, keep: int, now: int) -> int:
     return cut
 
 
-async def withdraw(store: Store, source: str, now: int) -> None:
-    """Take a source's jobs off the board. They have not closed, and its ledger stays."""
-    ledger = await read_ledger(store, source)
-    refs = list({entry.opening for entry in ledger.values()})
-
-    def drop_ours(openings: Openings, ref: str) -> None:
-        for copy in openings.copies(ref):
-            if copy.source == source:
-                openings.drop(ref, copy.ref, "withdrawn")
-
-    await edit_openings(store, refs, drop_ours, now)
-
-
 async def _forget_source(store: Store, source: str) -> None:
     for name in (Key.SOURCES, Key.OWNERS):
         await store.redis.hdel(store.key(name), source)
     # The name goes last, so that an interrupted run is finished by the next.
     for name in (Key.DUE, Key.CUT, Key.LEASES, Key.NAMED):
         await store.redis.zrem(store.key(name), source)
-
-
-async def _trim_chart(store: Store, now: int) -> None:
-    first = datetime.fromtimestamp(now - CHARTED_FOR, UTC).date().isoformat()
-    if old := [day for day in await store.redis.hkeys(store.key(Key.DAILY)) if day < first]:
-        await store.redis.hdel(store.key(Key.DAILY), *old)

@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from aggregator.fetcher import Fetcher
-from aggregator.health import count_cut
-from aggregator.plan import Plan, adopt, hold_keep, next_to_refill, release_keep
+from aggregator.fetching.fetcher import Fetcher
+from aggregator.fetching.health import count_cut
+from aggregator.fetching.plan import Plan, adopt, hold_keep, next_to_refill, release_keep
+from aggregator.fetching.schedule import due_times, make_due
 from aggregator.prune import prune
-from aggregator.schedule import due_times, make_due
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.leases import Busy

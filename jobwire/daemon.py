@@ -11,7 +11,7 @@ from functools import partial
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
 
-from aggregator.fetcher import open_fetcher
+from aggregator.fetching.fetcher import open_fetcher
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store
 from jobwire import memory

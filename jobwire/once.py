@@ -5,11 +5,11 @@ import math
 import time
 from collections.abc import Collection
 
-from aggregator.attempt import Report
-from aggregator.health import count_cut
-from aggregator.plan import Plan, adopt, next_to_refill
+from aggregator.fetching.attempt import Report
+from aggregator.fetching.health import count_cut
+from aggregator.fetching.plan import Plan, adopt, next_to_refill
+from aggregator.fetching.schedule import SourceState, cron_slack, due_times
 from aggregator.prune import prune
-from aggregator.schedule import SourceState, cron_slack, due_times
 from aggregator.store.client import Store
 from aggregator.store.jobs import count_jobs
 from jobwire.config import Config

@@ -2,7 +2,7 @@
 
 import logging
 
-from aggregator.attempt import Report
+from aggregator.fetching.attempt import Report
 from aggregator.prune import Pruning
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from aggregator.health import SourceStatus, count_cut, source_statuses
+from aggregator.fetching.health import SourceStatus, count_cut, source_statuses
 from aggregator.store.client import Store
 from aggregator.store.jobs import count_jobs
 from aggregator.store.keys import Key

@@ -10,21 +10,22 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from aggregator.health import jobs_per_day
 from aggregator.store.client import Store
+from aggregator.store.daily import jobs_per_day
 from jobwire.config import Config, ConfigError
 from jobwire.status import read_status
+from sources.addresses import origin
 from sources.service import Service
 from web.backend import Backend, PublicChannel, PublicSource, PublicStatus
 
 if TYPE_CHECKING:
-    from aggregator.plan import Plan
+    from aggregator.fetching.plan import Plan
     from publisher.publish import Publisher
 
 
 def make_plan(config: Config) -> Plan:
+    from aggregator.fetching.plan import Plan
     from aggregator.normalize.normalizer import Normalizer
-    from aggregator.plan import Plan
 
     try:
         normalize = Normalizer(config.tags_file)
@@ -51,8 +52,8 @@ async def open_publisher(
     async with Client(reserve=partial(reserve_host, store)) as client:
 
         async def link_is_gone(url: str) -> bool:
-            sources = (current() if current else config).sources
-            return await client.is_gone(url, trusted=[source.address for source in sources])
+            is_ours = origin(url) in (current() if current else config).source_origins
+            return await client.is_gone(url, trusted=[url] if is_ours else [])
 
         yield Publisher(store, config.channels, link_is_gone)
 

@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection
 
 import uvloop
 
-from aggregator.attempt import Report
-from aggregator.fetcher import open_fetcher
-from aggregator.plan import Plan
+from aggregator.fetching.attempt import Report
+from aggregator.fetching.fetcher import open_fetcher
+from aggregator.fetching.plan import Plan
 from aggregator.store import StoreError
 from aggregator.store.client import Store
 from aggregator.store.connect import open_store

@@ -3,11 +3,11 @@
 from aggregator import ledger
 from aggregator.ingest.arriving import Placer
 from aggregator.ingest.intake import Intake, Rules, Tally
-from aggregator.ingest.leaving import forget, see_off
+from aggregator.ingest.leaving import forget, see_off, withdraw
 from aggregator.ingest.refill import refill
 from aggregator.store.write import Conflict, batches
 
-__all__ = ["Intake", "Rules", "Tally", "ingest"]
+__all__ = ["Intake", "Rules", "Tally", "ingest", "withdraw"]
 
 
 async def ingest(intake: Intake) -> Tally:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aggregator.ingest.intake import Intake
+from aggregator.ingest.intake import Intake, read_ledger
 from aggregator.ingest.marks import Marks
 from aggregator.ledger import Entry
-from aggregator.openings import Openings
+from aggregator.openings import Openings, edit_openings
+from aggregator.store.client import Store
 from aggregator.store.keys import Key
 
 
@@ -45,3 +46,16 @@ async def forget(intake: Intake, ids: Sequence[str]) -> None:
             write.set(Key.CLOSED, entry.opening, None)
         marks.stage()
         await intake.commit(write, dict.fromkeys(ids))
+
+
+async def withdraw(store: Store, source: str, now: int) -> None:
+    """Take a source's jobs off the board. They have not closed, and its ledger stays."""
+    ledger = await read_ledger(store, source)
+    refs = list({entry.opening for entry in ledger.values()})
+
+    def drop_ours(openings: Openings, ref: str) -> None:
+        for copy in openings.copies(ref):
+            if copy.source == source:
+                openings.drop(ref, copy.ref, "withdrawn")
+
+    await edit_openings(store, refs, drop_ours, now)

@@ -64,7 +64,7 @@ def board_scope() -> "Scope":
 
 
 async def _repeat_nothing(config: "Config", store: "Store") -> None:
-    from aggregator.schedule import silence_sources
+    from aggregator.fetching.schedule import silence_sources
     from publisher.recovery import doubt_waiting
 
     await doubt_waiting(store, config.channels)

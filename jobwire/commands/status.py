@@ -11,7 +11,7 @@ from jobwire.commands.context import with_store
 from sources.durations import in_words
 
 if TYPE_CHECKING:
-    from aggregator.health import SourceStatus
+    from aggregator.fetching.health import SourceStatus
     from aggregator.store.client import Store
     from jobwire.config import Config
     from publisher.status import ChannelStatus

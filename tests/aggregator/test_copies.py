@@ -2,7 +2,7 @@
 
 import pytest
 
-from aggregator.health import count_cut
+from aggregator.fetching.health import count_cut
 from aggregator.job import Copy
 from sources.durations import DAY, HOUR
 from tests.support.feeds import Feed

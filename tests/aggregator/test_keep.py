@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from aggregator.fetcher import open_fetcher
-from aggregator.health import count_cut
-from aggregator.plan import Plan, hold_keep
+from aggregator.fetching.fetcher import open_fetcher
+from aggregator.fetching.health import count_cut
+from aggregator.fetching.plan import Plan, hold_keep
 from tests.support.feeds import EmployerBoard
 
 

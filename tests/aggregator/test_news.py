@@ -2,7 +2,7 @@
 
 import asyncio
 
-from aggregator.schedule import silence_sources
+from aggregator.fetching.schedule import silence_sources
 from aggregator.store.client import Store
 from sources.durations import DAY, HOUR
 from tests.support.feeds import Feed

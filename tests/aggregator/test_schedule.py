@@ -7,9 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregator.fetcher import open_fetcher
-from aggregator.health import source_statuses
-from aggregator.schedule import CONDITIONAL_FETCHES, SourceState, pause_after, silence_sources
+from aggregator.fetching.fetcher import open_fetcher
+from aggregator.fetching.health import source_statuses
+from aggregator.fetching.schedule import (
+    CONDITIONAL_FETCHES,
+    SourceState,
+    pause_after,
+    silence_sources,
+)
 from aggregator.store import leases
 from aggregator.store.errors import STORE_FAILURES
 from sources.durations import DAY, HOUR, MINUTE, Duration

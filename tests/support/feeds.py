@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from email.utils import formatdate
 from html import escape
 
-from aggregator.fetcher import open_fetcher
-from aggregator.plan import Plan, adopt
+from aggregator.fetching.fetcher import open_fetcher
+from aggregator.fetching.plan import Plan, adopt
 from aggregator.prune import prune
 from aggregator.store.jobs import newest_jobs
 from sources.settings import Source

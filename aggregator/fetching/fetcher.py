@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 
-from aggregator.attempt import Attempt, Report
-from aggregator.plan import Plan
+from aggregator.fetching.attempt import Attempt, Report
+from aggregator.fetching.plan import Plan
 from aggregator.store import leases
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES

@@ -7,17 +7,16 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 
 from msgspec.structs import replace
 
-from aggregator.ingest import Intake, Rules, Tally, ingest
+from aggregator.fetching.plan import Plan, agreed_keep
+from aggregator.fetching.schedule import SourceState, decode_state, pause_after
+from aggregator.ingest import Intake, Rules, Tally, ingest, withdraw
 from aggregator.ledger import OPEN_WHILE_UNLISTED, Visit, digest, listed_ids
-from aggregator.plan import Plan, agreed_keep
-from aggregator.prune import withdraw
-from aggregator.schedule import SourceState, decode_state, pause_after
 from aggregator.store.client import Store
+from aggregator.store.daily import day_of
 from aggregator.store.keys import Key
 from aggregator.store.leases import Lease
 from aggregator.store.write import to_json
@@ -89,7 +88,7 @@ class Attempt:
         pause = pause_after(state, self.source.interval, result.retry_after, random.random())
         due = (self.clock() if state.error else self._started) + pause
         dates = report.tally.new if report.tally else []
-        days = Counter(datetime.fromtimestamp(date, UTC).date().isoformat() for date in dates)
+        days = Counter(map(day_of, dates))
         await self.lease.finish(self.store, to_json(state), due, days)
         return report
 

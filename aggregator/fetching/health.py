@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from aggregator.schedule import SourceState, due_times, read_states
+from aggregator.fetching.schedule import SourceState, due_times, read_states
 from aggregator.store.client import Store
 from aggregator.store.jobs import count_jobs
 from aggregator.store.keys import Key
@@ -91,8 +91,3 @@ async def count_cut(store: Store, keep: int) -> int:
         if first == name or first not in states
     )
     return max(0, jobs - shown - hidden)
-
-
-async def jobs_per_day(store: Store) -> dict[str, int]:
-    days = await store.redis.hgetall(store.key(Key.DAILY))
-    return {day: int(days[day]) for day in sorted(days)}

@@ -5,11 +5,11 @@ import secrets
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from aggregator.fetching.schedule import SourceState, make_due, read_state, read_states
 from aggregator.ledger import digest
 from aggregator.normalize.normalizer import Normalizer
 from aggregator.query import Query, parse
 from aggregator.query.tree import all_of
-from aggregator.schedule import SourceState, make_due, read_state, read_states
 from aggregator.store.client import Store
 from aggregator.store.cut import sources_with_gaps
 from aggregator.store.keys import Key

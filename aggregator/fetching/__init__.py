@@ -1,0 +1,1 @@
+"""When each source is fetched, the fetch itself, and how the source is doing."""
