@@ -15,6 +15,7 @@ from aggregator.readers.settings import ReaderSettings
 from aggregator.store.settings import StoreSettings
 from jobwire.tables import Mistake, expand_variables, read_table, suggest
 from publisher.settings import CHANNEL_TYPES, ChannelSettings
+from sources.addresses import Origin, origin
 from sources.settings import Source
 from web.settings import WebSettings
 
@@ -37,6 +38,10 @@ class Config(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def source_named(self) -> dict[str, Source]:
         return {source.name: source for source in self.sources}
+
+    @cached_property
+    def source_origins(self) -> set[Origin]:
+        return {where for source in self.sources if (where := origin(source.address))}
 
 
 class TopLevel(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -7,7 +7,7 @@ import time
 from jobwire.workers import SOURCES_PER_PROCESS
 from tests.support.fake_channels import FakeSlack
 from tests.support.feeds import Feed
-from tests.support.servers import Reply, eventually, free_port
+from tests.support.servers import Reply, WebServer, eventually, free_port
 
 
 def test_one_failing_source_is_named_and_the_others_carry_on(jobwire, server, feed):
@@ -181,3 +181,12 @@ def test_a_worker_can_report_more_than_its_pipe_holds(jobwire, server):
         feeds[1].items[str(n)] = {"title": "a", "link": f"http://a.example/{n}", "at": None}
     jobwire.configure("".join(feed.toml() for feed in feeds))
     assert "board1: 60000 listed" in jobwire("fetch").stderr
+
+
+def test_links_are_checked_on_private_addresses_only_where_a_source_is(jobwire, server, feed):
+    jobwire.configure(feed.toml())
+    with WebServer() as other:
+        for title, site in {"Cook": server, "Baker": other}.items():
+            jobwire("submit", f"{site.url}/gone", "--title", title, "--company", "Acme")
+        [post] = jobwire("publish").stdout.splitlines()
+    assert ("Baker" in post, other.requests) == (True, [])
