@@ -127,7 +127,8 @@ class Attempt:
 
         state = replace(state.after_new_jobs(now) if tally.unseen else state, open=dict(tally.open))
         if listing.incomplete:
-            state = state.after_failure(SourceError(f"incomplete: {listing.incomplete}"))
+            why = f"incomplete: {listing.incomplete}"
+            state = state.after_failure(SourceError(why, retry_after=listing.retry_after))
             state = replace(state, validators=Validators())
         else:
             # Validators are saved last, and only once nothing is left to do for this body.
@@ -152,6 +153,7 @@ class Attempt:
             conditional_fetches=0 if self._plain else state.conditional_fetches + 1,
             error="",
             failures=0,
+            busy=0,
             offline=False,
         )
 

@@ -16,6 +16,8 @@ from sources.settings import Source
 Condition = Literal["ok", "waiting", "failing", "dead", "moved", "silent"]
 
 DEAD_AFTER = 3
+# A source that asks us to come back later is only busy, unless it never says anything else.
+DEAD_THOUGH_BUSY_AFTER = 20
 
 
 class SourceStatus(Struct, kw_only=True):
@@ -33,7 +35,7 @@ class SourceStatus(Struct, kw_only=True):
 
 
 def diagnose(state: SourceState, lists_all: bool) -> tuple[Condition, str]:
-    if state.failures >= DEAD_AFTER:
+    if state.failures - state.busy >= DEAD_AFTER or state.failures >= DEAD_THOUGH_BUSY_AFTER:
         return "dead", f"{state.failures} failures in a row: {state.error}"
     if state.error:
         return "failing", state.error

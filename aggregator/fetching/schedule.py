@@ -32,7 +32,8 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     conditional_fetches: int = 0
 
     error: str = ""
-    failures: int = 0
+    failures: int = 0  # in a row
+    busy: int = 0  # how many of those named a time to come back
     offline: bool = False
 
     listed: int = 0
@@ -48,7 +49,8 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def after_failure(self, error: SourceError) -> "SourceState":
         failures = self.failures + (not error.offline)
-        return replace(self, error=str(error), failures=failures, offline=error.offline)
+        busy = self.busy + (error.retry_after is not None)
+        return replace(self, error=str(error), failures=failures, busy=busy, offline=error.offline)
 
     def after_new_jobs(self, now: int) -> "SourceState":
         if self.last_new is None:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aggregator.fetching.fetcher import open_fetcher
-from aggregator.fetching.health import source_statuses
+from aggregator.fetching.health import DEAD_THOUGH_BUSY_AFTER, source_statuses
 from aggregator.fetching.schedule import (
     CONDITIONAL_FETCHES,
     SourceState,
@@ -84,6 +84,22 @@ async def test_a_source_that_fails_three_times_running_is_dead_until_it_answers(
         await wire.fetch(feed)
         conditions.append((await status(wire, feed)).condition)
     assert conditions == ["waiting", "failing", "failing", "dead", "ok"]
+
+
+async def test_a_source_that_asks_for_pauses_is_not_dead_until_that_is_all_it_does(wire, feed):
+    feed.reply = Reply(status=429, headers={"Retry-After": HOUR})
+    for _ in range(DEAD_THOUGH_BUSY_AFTER - 1):
+        await wire.fetch(feed)
+        assert (await status(wire, feed)).condition == "failing"
+    await wire.fetch(feed)
+    assert (await status(wire, feed)).condition == "dead"
+
+
+async def test_having_been_busy_excuses_no_later_failure(wire, feed):
+    busy = Reply(status=503, headers={"Retry-After": 0})
+    for feed.reply in [busy, None, *[Reply(status=404)] * 3]:
+        await wire.fetch(feed)
+    assert (await status(wire, feed)).condition == "dead"
 
 
 async def test_a_moved_source_is_flagged_without_its_secret(wire, feed, server):
