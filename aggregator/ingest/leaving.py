@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from aggregator.ingest.intake import Intake, read_ledger
 from aggregator.ingest.marks import Marks
-from aggregator.ledger import Entry
+from aggregator.ledger import Entry, decode_entry
 from aggregator.openings import Openings, edit_openings
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
+from aggregator.store.write import Removal, Write
+from sources.settings import RESERVED_NAME
 
 
 async def see_off(intake: Intake, entries: dict[str, Entry]) -> None:
@@ -23,7 +25,12 @@ async def see_off(intake: Intake, entries: dict[str, Entry]) -> None:
         for id, entry in ours.items():
             ref = visit.ref(id)
             if entry.has_ended(visit.now):
-                openings.drop(entry.opening, ref, "employer" if filled else "ended")
+                why: Removal = "employer" if filled else "ended"
+                # Pruning drops an opening's copies, so finding no other proves nothing.
+                alone = all(job.ref == ref for job in openings.copies(entry.opening))
+                if not filled and alone and await _is_open_elsewhere(intake, write, entry):
+                    why = "withdrawn"
+                openings.drop(entry.opening, ref, why)
                 closed += 1
             elif all(intake.wants(job) for job in openings.copies(entry.opening) if job.ref == ref):
                 openings.end_at(entry.opening, ref, entry.ends_at)
@@ -33,6 +40,26 @@ async def see_off(intake: Intake, entries: dict[str, Entry]) -> None:
         openings.stage(visit.now)
         await intake.commit(write, entries)
     intake.tally.closed += closed
+
+
+async def _is_open_elsewhere(intake: Intake, write: Write, entry: Entry) -> bool:
+    """Whether another source's ledger has the opening open. `write` fails if that changes."""
+    store, visit = intake.store, intake.visit
+    marks = await Marks.read(store, write, entry.marks)
+    for ref in {seen.ref for seen in marks.bearing(entry.marks) if seen.opening == entry.opening}:
+        source, _, id = ref.partition(":")
+        if source == visit.source or not await _is_in_use(store, source):
+            continue
+        stored = await store.redis.hget(store.key(Key.SEEN, source), id)
+        write.expect(Key.SEEN + source, id, stored)
+        if stored and not decode_entry(stored).has_ended(visit.now):
+            return True
+    return False
+
+
+async def _is_in_use(store: Store, source: str) -> bool:
+    """The ledger of a source that has left the config stays, but is no longer kept true."""
+    return source == RESERVED_NAME or bool(await store.redis.zscore(store.key(Key.NAMED), source))
 
 
 async def forget(intake: Intake, ids: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from aggregator.fetching.health import count_cut
 from aggregator.job import Copy
+from aggregator.store.jobs import is_closed
 from sources.durations import DAY, HOUR
 from tests.support.feeds import Feed
 
@@ -57,6 +58,36 @@ async def test_a_job_outlives_its_first_copy_while_the_employer_lists_it(wire, f
     for _ in range(3):
         await wire.fetch(feed, employer, after=20 * DAY)
     assert await wire.shown() == ["board:7"]
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+async def test_a_pruned_job_closes_only_when_the_last_board_drops_it(wire, server, order):
+    wire.keep = 1
+    boards = {name: Feed(server, name, lists_all=True) for name in "ab"}
+    for name, board in boards.items():
+        board.add(1, at=wire.now - DAY, **WELDER)
+        board.add(2, at=wire.now, title=f"Cook {name}")
+        await wire.fetch(board)
+    assert "a:1" not in await wire.shown()
+    closed = []
+    for name in order:
+        boards[name].remove(1)
+        await wire.fetch(boards[name])
+        closed.append(await is_closed(wire.store, "a:1"))
+    assert closed == [False, True]
+
+
+async def test_a_board_that_has_left_the_config_keeps_no_job_open(wire, server, feed):
+    board = Feed(server, "all", lists_all=True)
+    board.add(1, **WELDER)
+    board.add(2)
+    feed.add(7, **WELDER)
+    await wire.fetch(board, feed)
+    wire.feeds.remove(feed)
+    await wire.fetch(after=2 * HOUR)
+    board.remove(1)
+    await wire.fetch(board)
+    assert await is_closed(wire.store, "all:1")
 
 
 async def test_a_guid_that_changes_under_one_link_is_one_job(wire, server):
