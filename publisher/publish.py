@@ -4,13 +4,14 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
+from aggregator.stopping import until
 from aggregator.store.changes import ChangesLost, changes_after, latest_change
 from aggregator.store.client import Store
-from aggregator.store.errors import STORE_FAILURES, explain
+from aggregator.store.outage import Outage, Work
 from publisher.admission import admit
 from publisher.channels import open_channel
 from publisher.courier import Courier, LinkCheck
@@ -44,14 +45,14 @@ class Publisher:
         self._timing = timing or Timing()
         self._cursor: str | None = None
         self._chores_at = -math.inf
-        self._waiting_for_store: set[object] = set()
+        self._outage = Outage(log, "publishing waits for the store: %s")
 
     async def run(self, stop: asyncio.Event) -> None:
         """Publish until `stop` is set. A post that is on its way then is seen through."""
         async with self._couriers() as couriers, asyncio.TaskGroup() as tasks:
             for courier in couriers:
                 tasks.create_task(self._repeat(partial(_serve, courier, stop), stop))
-            await _until(stop, self._repeat(self._follow, stop))
+            await until(stop, self._repeat(self._follow, stop))
 
     async def drain(self) -> bool:
         """Send all that the limits allow. False if a channel or a post failed."""
@@ -145,16 +146,10 @@ class Publisher:
                 log.info("%s: next post in %s (%s)", name, pause, limit or "a retry")
         return not (courier.gave_up or failing or left - {Stage.READY})
 
-    async def _repeat(self, work: Callable[[], Awaitable[None]], stop: asyncio.Event) -> None:
+    async def _repeat(self, work: Work, stop: asyncio.Event) -> None:
         while not stop.is_set():
-            try:
-                await work()
-                self._waiting_for_store.discard(work)
-            except STORE_FAILURES as error:
-                if not self._waiting_for_store:
-                    log.warning("publishing waits for the store: %s", explain(error))
-                self._waiting_for_store.add(work)
-                await _until(stop, asyncio.sleep(1))
+            if not await self._outage.attempt(work):
+                await until(stop, asyncio.sleep(1))
 
     @asynccontextmanager
     async def _couriers(self) -> AsyncIterator[list[Courier]]:
@@ -175,9 +170,9 @@ async def _serve(courier: Courier, stop: asyncio.Event) -> None:
     wait = await courier.step()
     if wait >= 1:
         # Redis ends a blocking call up to a tenth of a second late, so the last stretch is slept.
-        await _until(stop, courier.outbox.wait_for_work(min(wait - 0.5, _BLOCK)))
+        await until(stop, courier.outbox.wait_for_work(min(wait - 0.5, _BLOCK)))
     elif wait:
-        await _until(stop, asyncio.sleep(wait))
+        await until(stop, asyncio.sleep(wait))
 
 
 async def _seen_through(step: Awaitable[float]) -> float:
@@ -188,16 +183,3 @@ async def _seen_through(step: Awaitable[float]) -> float:
     except asyncio.CancelledError:
         await task
         raise
-
-
-async def _until(stop: asyncio.Event, work: Awaitable[None]) -> None:
-    """Do `work`, but cancel it once `stop` is set."""
-    task, stopping = asyncio.ensure_future(work), asyncio.ensure_future(stop.wait())
-    try:
-        await asyncio.wait([task, stopping], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        task.cancel()
-        stopping.cancel()
-        await asyncio.wait([task, stopping])
-    if not task.cancelled():
-        task.result()

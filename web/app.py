@@ -135,7 +135,7 @@ class Site:
 
     async def _identify(self, request: Request) -> bool:
         """Note who is signed in. With the store away, everybody gets the public page."""
-        if self._readers and self._board.reachable:
+        if self._readers and not self._board.outage.ongoing:
             with suppress(*STORE_FAILURES):
                 request.scope["viewer"] = await self._readers.viewer(request)
         return request.scope.get("viewer") is not None

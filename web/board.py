@@ -7,8 +7,8 @@ from itertools import islice
 
 from aggregator.store.changes import ChangesLost, changes_after, latest_change
 from aggregator.store.client import Store
-from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.jobs import open_jobs
+from aggregator.store.outage import Outage
 from web.paging import Page, read_page, read_refs
 from web.search.index import SearchIndex
 
@@ -27,7 +27,7 @@ class Board:
         self.version = 0  # moves on whenever `front` or `index` does
         self.loaded = asyncio.Event()  # `front` has been read
         self.indexed = asyncio.Event()  # `index` has been through all the stored jobs
-        self.reachable = True
+        self.outage = Outage(log, "The site shows the jobs it last read. %s")
         self._store = store
         self._page_size = page_size
         self._cursor: str | None = None
@@ -38,15 +38,10 @@ class Board:
         """Follow the store until cancelled. While it is away, the last view stands."""
         while True:
             try:
-                await self._step()
-                self.reachable = True
+                if not await self.outage.attempt(self._step):
+                    await asyncio.sleep(0.5)
             except ChangesLost:
                 self._cursor = None
-            except STORE_FAILURES as error:
-                if self.reachable:
-                    log.warning("The site shows the jobs it last read. %s", explain(error))
-                self.reachable = False
-                await asyncio.sleep(0.5)
             except Exception:
                 log.exception("The site could not read the jobs, and will try again")
                 self._cursor = None
@@ -57,7 +52,7 @@ class Board:
             self._cursor = await self._start_again()
         wait = _LISTEN if self._due is None and not self._backlog else 0
         for change in await changes_after(self._store, self._cursor, wait=wait):
-            for ref in (*change.saved, *change.pruned, *change.closed, *change.hidden):
+            for ref in change.touched:
                 self._backlog.pop(ref, None)
                 self._backlog[ref] = True
             self._cursor = change.id

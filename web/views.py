@@ -168,7 +168,7 @@ class Views:
         if query == EVERYTHING:
             return await self._whole_board(size, after)
         while not self._board.indexed.is_set():
-            if not self._board.reachable:
+            if self._board.outage.ongoing:
                 raise StoreError("the index is incomplete")
             await asyncio.sleep(0.1)
         async with asyncio.timeout(_LONGEST_SEARCH):

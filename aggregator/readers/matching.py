@@ -83,9 +83,7 @@ class Matching:
     async def _apply(self, changes: list[Change], cursor: str) -> None:
         # Topics are read after the changes: one that is newer finds these jobs by `fill_in`.
         topics = await followed_topics(self._store)
-        refs = dict.fromkeys(
-            ref for each in changes for ref in each.saved + each.pruned + each.closed + each.hidden
-        )
+        refs = dict.fromkeys(ref for each in changes for ref in each.touched)
         await self._match_refs(topics, list(refs), cursor)
         await self._write([], cursor, changes[-1].id)
 

@@ -5,6 +5,7 @@ All progress is kept in the store, so any number of workers may run, and any may
 
 import asyncio
 import logging
+from functools import partial
 
 from aggregator.readers.accounts import delete_account
 from aggregator.readers.keys import ReaderKey
@@ -12,8 +13,9 @@ from aggregator.readers.matching import Matching
 from aggregator.readers.settings import ReaderSettings
 from aggregator.readers.timelines import fan_out
 from aggregator.readers.tokens import new_token
+from aggregator.stopping import until
 from aggregator.store.client import Store
-from aggregator.store.errors import STORE_FAILURES, explain
+from aggregator.store.outage import Outage
 
 _PAUSE = 0.5
 _BATCHES_PER_TURN = 20  # then new jobs get a look in
@@ -22,29 +24,20 @@ log = logging.getLogger(__name__)
 
 
 async def run(store: Store, settings: ReaderSettings, stop: asyncio.Event) -> None:
-    async with asyncio.TaskGroup() as tasks:
-        working = tasks.create_task(_work(store, settings))
-        await stop.wait()
-        working.cancel()
+    await until(stop, _work(store, settings))
 
 
-async def drain(store: Store, settings: ReaderSettings) -> None:
-    """Do all that waits."""
-    while await _step(store, settings, None):
+async def drain(store: Store, settings: ReaderSettings, token: str | None = None) -> None:
+    """Do all that waits. Workers that give a token take turns."""
+    while await _step(store, settings, token):
         pass
 
 
 async def _work(store: Store, settings: ReaderSettings) -> None:
-    token, failing = new_token(), False
+    outage = Outage(log, "Timelines are waiting: %s")
+    catch_up = partial(drain, store, settings, new_token())
     while True:
-        try:
-            while await _step(store, settings, token):
-                pass
-            failing = False
-        except STORE_FAILURES as error:
-            if not failing:
-                log.warning("Timelines are waiting: %s", explain(error))
-            failing = True
+        await outage.attempt(catch_up)
         await asyncio.sleep(_PAUSE)
 
 

@@ -19,6 +19,11 @@ class Change(Struct, kw_only=True):
     closed: list[str] = []
     hidden: list[str] = []
 
+    @property
+    def touched(self) -> list[str]:
+        """All that came, changed or went."""
+        return self.saved + self.pruned + self.closed + self.hidden
+
 
 class ChangesLost(Exception):
     """The stream no longer reaches back to the cursor: start again from the stored jobs."""
