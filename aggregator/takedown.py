@@ -9,7 +9,7 @@ from aggregator.ledger import decode_entry
 from aggregator.merge import merge
 from aggregator.openings import Openings, decode_copies, edit_openings
 from aggregator.store.client import Store
-from aggregator.store.jobs import newest_jobs, waiting_jobs
+from aggregator.store.jobs import newest_jobs, open_jobs, waiting_jobs
 from aggregator.store.keys import Key
 from aggregator.store.write import Write
 from sources.addresses import origin
@@ -27,9 +27,7 @@ async def hide(store: Store, what: str, now: int) -> list[Job]:
     key = store.key(Key.HIDDEN)
     # First the rule, so that nothing it covers can be stored behind the search below.
     await store.redis.hset(key, mapping={term: term, REVISION: secrets.token_hex(8)})
-    rule = Hidden({term: term})
-    found = {job.ref: job async for job in newest_jobs(store) if rule.covers(job)}
-    found |= {job.ref: job for job in await waiting_jobs(store) if rule.covers(job)}
+    found = {job.ref: job for job in await _covered(store, term)}
     merged = await store.redis.hmget(store.key(Key.COPIES), list(found)) if found else []
     copies = [copy.ref for text in merged if text for copy in decode_copies(text)]
     for ref in [*found, *copies]:
@@ -64,8 +62,17 @@ async def unhide(store: Store, what: str, now: int) -> list[Job]:
     return [merge(ref, decode_copies(stash[ref])) for ref in stash.keys() - still_hidden]
 
 
+async def _covered(store: Store, term: str) -> list[Job]:
+    rule = Hidden({term: term})
+    if term.startswith("ref:"):
+        shown = await open_jobs(store, [_as_typed(term)])
+    else:
+        shown = [job async for job in newest_jobs(store) if rule.covers(job)]
+    return [*shown, *filter(rule.covers, await waiting_jobs(store))]
+
+
 def _as_typed(term: str) -> str:
-    return term.removeprefix("ref:").removeprefix("link:")
+    return term.partition(":")[2] if term.startswith(("ref:", "link:")) else term
 
 
 async def _term(store: Store, what: str) -> str:

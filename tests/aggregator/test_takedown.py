@@ -89,3 +89,11 @@ async def test_old_submissions_are_forgotten(wire, redis):
         ref[-1] for ref in redis.hkeys("jobs:closed")
     )
     assert redis.hlen("seen:manual") == 2
+
+
+async def test_hiding_by_id_reads_no_other_job(wire, feed, redis):
+    feed.add(1)
+    feed.add(2)
+    await wire.fetch(feed)
+    redis.set("job:board:2", "unreadable")
+    assert [job.ref for job in await hide(wire.store, "board:1", wire.now)] == ["board:1"]
