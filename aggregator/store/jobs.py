@@ -13,11 +13,6 @@ async def count_jobs(store: Store) -> int:
     return int(await store.redis.zcard(store.key(Key.JOBS)))
 
 
-async def count_expired(store: Store, now: float) -> int:
-    """Jobs that the next pruning will take off the board."""
-    return int(await store.redis.zcount(store.key(Key.ENDING), "-inf", now))
-
-
 async def on_board(store: Store, refs: Sequence[str]) -> set[str]:
     # A pruned job's JSON stays while it waits to be announced, so its presence proves nothing.
     keys = [store.key(Key.JOB, ref) for ref in refs]
@@ -44,10 +39,10 @@ async def open_jobs(store: Store, refs: Sequence[str]) -> list[Job]:
 
 async def newest_jobs(store: Store, limit: int | None = None) -> AsyncIterator[Job]:
     """Open jobs, newest first; those of one second in reverse order of ref."""
-    keys = await store.redis.zrevrange(store.key(Key.JOBS), 0, -1 if limit is None else limit - 1)
-    for start in range(0, len(keys), _BATCH):
-        for job in await _load(store, keys[start : start + _BATCH]):
-            yield job
+    async for keys in _newest_keys(store, limit):
+        for start in range(0, len(keys), _BATCH):
+            for job in await _load(store, keys[start : start + _BATCH]):
+                yield job
 
 
 async def waiting_jobs(store: Store) -> list[Job]:
@@ -58,6 +53,17 @@ async def waiting_jobs(store: Store) -> list[Job]:
 async def is_closed(store: Store, ref: str) -> bool:
     """Whether the job has closed or expired. One that was only pruned has not."""
     return bool(await store.redis.hexists(store.key(Key.CLOSED), ref))
+
+
+async def _newest_keys(store: Store, limit: int | None) -> AsyncIterator[list[str]]:
+    """One batch, and the rest only for a caller who reads on."""
+    board = store.key(Key.JOBS)
+    first = dict(await store.redis.zrevrange(board, 0, (limit or _BATCH) - 1, withscores=True))
+    yield list(first)
+    if not limit and len(first) == _BATCH:
+        # By date, since ranks shift as jobs come and go.
+        rest = await store.redis.zrevrangebyscore(board, min(first.values()), "-inf")
+        yield [key for key in rest if key not in first]
 
 
 async def _load(store: Store, keys: list[str]) -> list[Job]:

@@ -34,7 +34,7 @@ async def list_jobs(
 ) -> None:
     """Show open jobs, newest first."""
     from aggregator.query import QueryError, matches, parse
-    from aggregator.store.jobs import count_expired, newest_jobs
+    from aggregator.store.jobs import newest_jobs
     from jobwire.output import print_jobs
 
     for word in words:
@@ -45,8 +45,7 @@ async def list_jobs(
     except QueryError as error:
         raise BadUsage(str(error)) from None
     now, shown = int(time.time()), 0
-    enough = limit + await count_expired(store, now) if limit and not words else None
-    async for job in newest_jobs(store, enough):
+    async for job in newest_jobs(store):
         if matches(query, job, now) and not job.has_expired(now):
             print_jobs([job], as_json)
             shown += 1
