@@ -47,12 +47,12 @@ class Adverts:
             "pubDate": formatdate(published),
             "company": pick(self._companies),
             "location": pick(_PLACES).format(pick(_CITIES), pick(_CITIES)),
-            "description": pick(self._sentences) if brief else self._description(),
+            "description": pick(self._sentences) if brief else self.description(),
         }
         body = "".join(f"<{k}>{escape(v, quote=False)}</{k}>" for k, v in elements.items())
         return f"<item>{body}</item>"
 
-    def _description(self) -> str:
+    def description(self) -> str:
         if self._descriptions:
             return self._pick.choice(self._descriptions)
 
