@@ -13,7 +13,7 @@ from aggregator.store.errors import STORE_FAILURES
 from publisher.channels.base import Channel
 from publisher.delivery import Delivery
 from publisher.keys import Stage
-from publisher.moves import Move, Rules, wait_of
+from publisher.moves import Move, Referee, wait_of
 from publisher.outbox import Claim, Outbox
 from publisher.outcomes import Failure, RateLimited, Rejected
 from publisher.pace import WORK, Meter, Timing, next_task
@@ -37,7 +37,7 @@ class Courier:
         self._channel = channel
         self._link_is_gone = link_is_gone
         self._lease = timing.lease
-        self._rules = Rules(
+        self._referee = Referee(
             self.settings, timing, channel.drops_repeats, channel.finds, channel.deletes
         )
 
@@ -45,7 +45,7 @@ class Courier:
         """Do one piece of work if any is due. Returns the seconds until the next may be."""
         snapshot = await self.outbox.look(time.time())
         now = time.time()
-        stage, wait = next_task(snapshot, self.settings, self._rules.timing, now, stages)
+        stage, wait = next_task(snapshot, self.settings, self._referee.timing, now, stages)
         if wait:
             return wait
         if snapshot.leased_for:
@@ -89,7 +89,7 @@ class Courier:
             self._warn(delivery, failure)
             return Move(Stage.REJECTED, now, replace(delivery, reason=str(failure)), meter)
 
-        sending = self._rules.sending(delivery, meter, post, time.time())
+        sending = self._referee.sending(delivery, meter, post, time.time())
         if not await self._begin(claim, sending):
             return None
         try:
@@ -97,8 +97,8 @@ class Courier:
                 sent = await self._channel.send(post, delivery)
         except Failure as failure:
             self._warn(delivery, failure)
-            return self._rules.failed(sending.delivery, sending.meter, failure, time.time())
-        return self._rules.sent(sending.delivery, sending.meter, sent, time.time())
+            return self._referee.failed(sending.delivery, sending.meter, failure, time.time())
+        return self._referee.sent(sending.delivery, sending.meter, sent, time.time())
 
     async def _begin(self, claim: Claim, sending: Move) -> bool:
         try:
@@ -111,21 +111,21 @@ class Courier:
         except STORE_FAILURES:
             # The record may have been written all the same, and would pass for a doubt.
             unsent = replace(sending.delivery, post=claim.delivery.post)
-            await self._settle(claim, self._rules.not_posted(unsent, sending.meter, time.time()))
+            await self._settle(claim, self._referee.not_posted(unsent, sending.meter, time.time()))
             raise
         return owned
 
     async def _take_over(self, claim: Claim, meter: Meter) -> Move:
         delivery = replace(claim.delivery, reason="its publisher stopped while sending it")
         self._warn(delivery, delivery.reason)
-        return self._rules.doubted(delivery, meter, time.time())
+        return self._referee.doubted(delivery, meter, time.time())
 
     async def _find_out(self, claim: Claim, meter: Meter) -> Move:
         delivery, now = claim.delivery, time.time()
         if self._channel.drops_repeats and not delivery.is_stale(self.settings.max_age, now):
             job = delivery.job
             if not job or await still_open(self.outbox.store, job, now):
-                return self._rules.safe_to_resend(delivery, meter, now)
+                return self._referee.safe_to_resend(delivery, meter, now)
         try:
             with self._channel.failures():
                 found = await self._channel.find(delivery)
@@ -133,10 +133,10 @@ class Courier:
             self._warn(delivery, f"can't tell whether it was posted: {failure}")
             if isinstance(failure, Rejected):
                 return Move(Stage.UNKNOWN, now, delivery, meter)
-            return self._rules.still_in_doubt(delivery, meter, time.time(), wait_of(failure))
+            return self._referee.still_in_doubt(delivery, meter, time.time(), wait_of(failure))
         if found:
-            return self._rules.found(delivery, meter, found, now)
-        return self._rules.safe_to_resend(replace(delivery, in_doubt=False), meter, now)
+            return self._referee.found(delivery, meter, found, now)
+        return self._referee.safe_to_resend(replace(delivery, in_doubt=False), meter, now)
 
     async def _delete(self, claim: Claim, meter: Meter) -> Move:
         try:
@@ -145,7 +145,7 @@ class Courier:
         except Failure as failure:
             self._warn(claim.delivery, f"its post was not deleted: {failure}")
             self.gave_up |= isinstance(failure, Rejected)
-            return self._rules.not_retracted(claim.delivery, meter, failure, time.time())
+            return self._referee.not_retracted(claim.delivery, meter, failure, time.time())
         return Move(None, 0, claim.delivery, meter, count="retracted")
 
     async def _settle(self, claim: Claim, move: Move) -> None:

@@ -35,7 +35,9 @@ class Move(Struct, frozen=True):
     count: Literal["sent", "dropped", "retracted", ""] = ""
 
 
-class Rules(NamedTuple):
+class Referee(NamedTuple):
+    """Gives the move that follows each result, for one channel."""
+
     settings: ChannelSettings
     timing: Timing
     drops_repeats: bool

@@ -9,7 +9,7 @@ from xxhash import xxh3_128_hexdigest
 
 from sources.adapter import Document
 from sources.harvest import Harvest
-from sources.http import Client, Response, Rules, StatusError
+from sources.http import Client, RequestRules, Response, StatusError
 from sources.listing import Listing, SourceError, TooLongError, Validators
 from sources.posting import Posting
 from sources.screening import screen
@@ -62,7 +62,7 @@ async def collect(
 async def read_listing(
     client: Client,
     source: Source,
-    rules: Rules,
+    rules: RequestRules,
     response: Response,
     validators: Validators,
     is_known: IsKnown | None = None,
@@ -117,8 +117,8 @@ async def describe(client: Client, source: Source, posting: Posting) -> Posting:
     return described if screen(described, response.url, source.default_company) else posting
 
 
-def rules_for(source: Source, *, force: bool = False) -> Rules:
-    return Rules(
+def rules_for(source: Source, *, force: bool = False) -> RequestRules:
+    return RequestRules(
         home=source.address,
         headers=source.headers,
         timeout=source.timeout,
@@ -137,7 +137,7 @@ def document_of(response: Response, source: Source) -> Document:
 class _Walk:
     """Follows a source from its first response to its last page."""
 
-    def __init__(self, client: Client, source: Source, rules: Rules) -> None:
+    def __init__(self, client: Client, source: Source, rules: RequestRules) -> None:
         self._client, self._source, self._rules = client, source, rules
         self._bytes = 0
         self._seconds = 0.0

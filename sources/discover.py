@@ -8,7 +8,7 @@ from sources import recognise
 from sources.adapter import Document
 from sources.collect import collect, read_listing, rules_for
 from sources.formats.documents import is_web_page
-from sources.http import Client, Response, Rules
+from sources.http import Client, RequestRules, Response
 from sources.listing import Listing, SourceError, Validators
 from sources.settings import Source
 
@@ -24,7 +24,7 @@ async def discover(client: Client, url: str) -> Found:
     """Raises SourceError if the address leads to nothing that can be read."""
     if source := recognise.from_address(url):
         return _believable(Found(source, await collect(client, source, Validators())))
-    rules = Rules(home=url)
+    rules = RequestRules(home=url)
     response = await client.get(url, rules)
     document = _document(response)
     is_page = is_web_page(document.body, document.content_type)
@@ -60,7 +60,7 @@ def _lasting_address(url: str, response: Response) -> str:
     return url if has_login else response.moved_to or url
 
 
-async def _candidates_at(client: Client, url: str, rules: Rules) -> list[Source]:
+async def _candidates_at(client: Client, url: str, rules: RequestRules) -> list[Source]:
     try:
         return _candidates(_document(await client.get(url, rules)))
     except SourceError:

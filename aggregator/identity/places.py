@@ -25,7 +25,7 @@ _FILLER = frozenset(
 )
 
 
-class Whereabouts(NamedTuple):
+class PlaceKey(NamedTuple):
     spots: tuple[str, ...]  # its towns, or else one name for the whole area; none if unknown
     countries: tuple[str, ...]
     details: tuple[str, ...]  # of a single spot: the state, and words such as a district's name
@@ -33,14 +33,12 @@ class Whereabouts(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts:
+def place_key(location: str, stated_countries: tuple[str, ...]) -> PlaceKey:
     location = location[:_LONGEST_READ]
     place = read_place(location)
     countries = sorted({*filter(None, map(country_named, stated_countries))} or place.countries)
     if len(place.cities) > 1:
-        return Whereabouts(
-            place.cities[:MOST_SPOTS], tuple(countries[:MOST_SPOTS]), (), frozenset()
-        )
+        return PlaceKey(place.cities[:MOST_SPOTS], tuple(countries[:MOST_SPOTS]), (), frozenset())
     names = list(_names(location, place))
     strangers = [name[:_LONGEST_NAME] for name in names if name][:MOST_SPOTS]
     # In "Tinyville, New York" the job is in a town too small for the gazetteer.
@@ -56,13 +54,13 @@ def whereabouts(location: str, stated_countries: tuple[str, ...]) -> Whereabouts
         spots = (" ".join(area),) if area else (WORLDWIDE,) if place.workplace == "remote" else ()
 
     if not spots:
-        return Whereabouts(spots, tuple(countries[:MOST_SPOTS]), (), frozenset())
+        return PlaceKey(spots, tuple(countries[:MOST_SPOTS]), (), frozenset())
     details = (*place.states[:MOST_SPOTS], *(name for name in strangers if name not in town))
     repeats = frozenset(words(" ".join([location, *place.cities]))) - _FILLER
-    return Whereabouts(spots, tuple(countries[:MOST_SPOTS]), details, repeats)
+    return PlaceKey(spots, tuple(countries[:MOST_SPOTS]), details, repeats)
 
 
-def is_area_of(town: str, area: str, where: Whereabouts) -> bool:
+def is_area_of(town: str, area: str, where: PlaceKey) -> bool:
     """Whether "TOWN, AREA" reads as the town with its state or country."""
     place = read_place(f"{town}, {area.upper()}")
     named = bool(place.states) or country_named(area) in where.countries

@@ -8,7 +8,7 @@ from xxhash import xxh3_128_digest
 
 from aggregator.identity.links import Reach, read_link
 from aggregator.identity.names import known_company, title_parts
-from aggregator.identity.places import Whereabouts, is_area_of, whereabouts
+from aggregator.identity.places import PlaceKey, is_area_of, place_key
 from sources.posting import Posting
 
 _LONGEST_TITLE = 120
@@ -48,7 +48,7 @@ class Sighting(Struct, frozen=True, array_like=True):
 
 def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) -> Sighting:
     company = known_company(posting.company)
-    where = whereabouts(posting.location, posting.countries)
+    where = place_key(posting.location, posting.countries)
     parts, workplace = _role(posting.title, where)
     role = " ".join(sorted(chain.from_iterable(parts)))
 
@@ -78,7 +78,7 @@ def sight(source: str, posting: Posting, created_at: int, *, shared_link: bool) 
     )
 
 
-def _role(title: str, where: Whereabouts) -> tuple[list[list[str]], str]:
+def _role(title: str, where: PlaceKey) -> tuple[list[list[str]], str]:
     """The title without parts that repeat the place, as in "Welder (Bonn)"; and its workplace."""
     parts = title_parts(title)
     role, workplace, town = [], "", ""

@@ -11,7 +11,7 @@ from aggregator.normalize.tags_file import read_tags_file
 from sources.posting import Posting
 
 if TYPE_CHECKING:
-    from aggregator.normalize.rules import Rules
+    from aggregator.normalize.rules import JobMaker
 
 
 class Normalizer:
@@ -20,10 +20,10 @@ class Normalizer:
         self._own_tags = read_tags_file(tags_file) if tags_file else None
 
     def __call__(self, posting: Posting, *, source: str, created_at: int, direct: bool) -> Job:
-        return self._rules.job_from(posting, source, created_at, direct)
+        return self._maker.job_from(posting, source, created_at, direct)
 
     @cached_property
-    def _rules(self) -> Rules:
-        from aggregator.normalize.rules import Rules
+    def _maker(self) -> JobMaker:
+        from aggregator.normalize.rules import JobMaker
 
-        return Rules(self._own_tags)
+        return JobMaker(self._own_tags)

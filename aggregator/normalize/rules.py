@@ -10,7 +10,7 @@ from aggregator.normalize.whereabouts import RESIDENCE_WORDS, locate
 from sources.posting import Posting
 
 
-class Rules:
+class JobMaker:
     def __init__(self, own_tags: TagsFile | None) -> None:
         self._tagger = Tagger(own_tags)
         self._vocabulary = Vocabulary(self._tagger.skill_phrases | MONEY_WORDS | RESIDENCE_WORDS)

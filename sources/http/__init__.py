@@ -2,7 +2,7 @@
 
 from sources.http.client import Client
 from sources.http.errors import StatusError
-from sources.http.messages import Response, Rules
+from sources.http.messages import RequestRules, Response
 from sources.http.turns import Reserve
 
-__all__ = ["Client", "Reserve", "Response", "Rules", "StatusError"]
+__all__ = ["Client", "RequestRules", "Reserve", "Response", "StatusError"]

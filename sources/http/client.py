@@ -16,7 +16,7 @@ from sources.durations import MINUTE, in_words
 from sources.http.body import ACCEPT_ENCODING, Body
 from sources.http.connections import Connections
 from sources.http.errors import NETWORK_FAILURES, StatusError, explain, read_retry_after
-from sources.http.messages import Response, Rules
+from sources.http.messages import RequestRules, Response
 from sources.http.names import Names
 from sources.http.turns import Reserve, Turns
 from sources.listing import SourceError
@@ -47,7 +47,7 @@ class Client:
         self._names.close()
 
     async def get(
-        self, url: str, rules: Rules, conditions: Mapping[str, str] | None = None
+        self, url: str, rules: RequestRules, conditions: Mapping[str, str] | None = None
     ) -> Response:
         """A successful response, or a 304 if there are conditions. Raises only SourceError."""
         response = await self._follow(url, rules, conditions or {}, read=True)
@@ -57,7 +57,7 @@ class Client:
 
     async def is_gone(self, url: str, trusted: Collection[str] = ()) -> bool:
         """Whether a job's link answers 404 or 410. Any other trouble proves nothing."""
-        rules = Rules(trusted=trusted, timeout=LINK_CHECK_SECONDS)
+        rules = RequestRules(trusted=trusted, timeout=LINK_CHECK_SECONDS)
         try:
             async with asyncio.timeout(LINK_CHECK_SECONDS):
                 # Not HEAD, to which some servers answer 404 for pages that exist.
@@ -67,7 +67,7 @@ class Client:
         return response.status in (404, 410)
 
     async def _follow(
-        self, url: str, rules: Rules, conditions: Mapping[str, str], *, read: bool
+        self, url: str, rules: RequestRules, conditions: Mapping[str, str], *, read: bool
     ) -> Response:
         seconds = 0.0
         is_permanent = True
@@ -84,7 +84,12 @@ class Client:
         raise SourceError(f"it redirects in a loop, or more than {MAX_REDIRECTS} times")
 
     async def _request(
-        self, url: str, rules: Rules, conditions: Mapping[str, str], seconds: float, read: bool
+        self,
+        url: str,
+        rules: RequestRules,
+        conditions: Mapping[str, str],
+        seconds: float,
+        read: bool,
     ) -> Response:
         if not (where := origin(url)):
             raise SourceError("it leads to something that is not a web address")
@@ -115,7 +120,7 @@ class Client:
                 await self._turns.pause(name, pause)
         return response
 
-    def _gap(self, host: str, rules: Rules) -> float | None:
+    def _gap(self, host: str, rules: RequestRules) -> float | None:
         """None for one's own servers. A name may prove to be one while a request waits."""
         if rules.gap is not None:
             return rules.gap
@@ -144,7 +149,7 @@ def _pause_asked(response: Response) -> float | None:
     return MINUTE if asked is None and response.status == 429 else asked
 
 
-def _credentials(rules: Rules) -> dict[str, str]:
+def _credentials(rules: RequestRules) -> dict[str, str]:
     home = urlsplit(rules.home)
     if home.username is None:
         return rules.headers

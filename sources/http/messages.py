@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 
-class Rules(Struct, frozen=True, kw_only=True):
+class RequestRules(Struct, frozen=True, kw_only=True):
     """How the requests of one fetch are made."""
 
     home: str = ""  # the configured address: its origin may be private, and gets our credentials

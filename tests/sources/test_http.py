@@ -12,7 +12,7 @@ import pytest
 import respx
 
 from sources.addresses import is_plainly_private, is_public
-from sources.http import Client, Rules, body, connections, turns
+from sources.http import Client, RequestRules, body, connections, turns
 from sources.http.errors import read_retry_after
 from sources.http.names import Names
 from sources.listing import SourceError
@@ -23,7 +23,7 @@ from tests.support.servers import Reply, WebServer, free_port
 def get(client, server):
     async def run(route, **rules):
         server.routes["/"] = route
-        return await client.get(server.url, Rules(home=server.url, **rules))
+        return await client.get(server.url, RequestRules(home=server.url, **rules))
 
     return run
 
@@ -99,7 +99,7 @@ async def test_bad_redirects(get, to, cause):
 async def test_errors_never_repeat_the_address(client):
     url = f"http://me:hush@127.0.0.1:{free_port()}/hush?key=hush"
     with pytest.raises(SourceError, match="connection refused") as caught:
-        await client.get(url, Rules(home=url))
+        await client.get(url, RequestRules(home=url))
     assert "hush" not in str(caught.value) and not caught.value.offline
 
 
@@ -117,7 +117,9 @@ async def test_credentials_stay_with_their_origin(client, server):
         server.routes["/"] = redirect(f"{other.url}/x")
         other.routes["/x"] = "ok"
         home = server.url.replace("//", "//me:p%40ss@")
-        await client.get(home, Rules(home=home, trusted=[other.url], headers={"X-Token": "t"}))
+        await client.get(
+            home, RequestRules(home=home, trusted=[other.url], headers={"X-Token": "t"})
+        )
     ours, theirs = server.requests[0].headers, other.requests[0].headers
     assert (ours["Authorization"], ours["X-Token"]) == ("Basic bWU6cEBzcw==", "t")
     assert (theirs["Authorization"], theirs["X-Token"]) == (None, None)
@@ -153,7 +155,7 @@ async def test_a_link_check_stays_off_private_addresses(client, server):
 async def test_hanging_boards_do_not_starve_the_rest_of_their_host(client, server):
     done = threading.Event()
     server.routes |= {"/hang": lambda _: done.wait(60) and "late", "/ok": "ok"}
-    rules = Rules(home=server.url)
+    rules = RequestRules(home=server.url)
     hanging = [asyncio.create_task(client.get(f"{server.url}/hang", rules)) for _ in range(30)]
     await asyncio.sleep(0)
     assert (await client.get(f"{server.url}/ok", rules)).body == b"ok"
@@ -166,7 +168,9 @@ async def test_sockets_are_bounded(server, monkeypatch):
     monkeypatch.setattr(turns, "MAX_SOCKETS", 2)
     server.routes["/"] = lambda _: threading.Event().wait(0.06) or "ok"
     async with Client() as client:
-        await asyncio.gather(*(client.get(server.url, Rules(home=server.url)) for _ in range(6)))
+        await asyncio.gather(
+            *(client.get(server.url, RequestRules(home=server.url)) for _ in range(6))
+        )
     assert len({request.connection for request in server.requests}) == 2
 
 
@@ -186,7 +190,9 @@ async def test_waiting_for_a_turn_is_outside_the_time_limit():
     with respx.mock as mock:
         mock.get("https://a.example/").respond(text="ok")
         async with Client(bookings) as client:
-            assert (await client.get("https://a.example/", Rules(timeout=0.25))).body == b"ok"
+            assert (
+                await client.get("https://a.example/", RequestRules(timeout=0.25))
+            ).body == b"ok"
 
 
 async def test_boards_of_one_service_share_their_turns_but_ones_own_server_needs_none(server):
@@ -197,19 +203,21 @@ async def test_boards_of_one_service_share_their_turns_but_ones_own_server_needs
         mock.route(host="127.0.0.1").pass_through()
         async with Client(bookings) as client:
             for url in ("https://a.ats.example/", "https://b.ats.example/", server.url):
-                await client.get(url, Rules(home=url, usual_gap=2, domains=("ats.example",)))
+                await client.get(url, RequestRules(home=url, usual_gap=2, domains=("ats.example",)))
     assert bookings == [("ats.example", 2, 0)] * 2
 
 
 async def test_retry_after_holds_for_every_board_on_the_host(client):
     with respx.mock as mock:
         route = mock.route(host="ats.example").respond(429, headers={"Retry-After": "7200"})
-        asked = (client.get(f"https://ats.example/{n}", Rules(usual_gap=0.2)) for n in range(20))
+        asked = (
+            client.get(f"https://ats.example/{n}", RequestRules(usual_gap=0.2)) for n in range(20)
+        )
         errors = await asyncio.gather(*asked, return_exceptions=True)
         assert route.call_count == 1
         assert all(error.retry_after > 7000 for error in errors)
         route.respond(text="ok")
-        assert await client.get("https://ats.example/", Rules(usual_gap=0, force=True))
+        assert await client.get("https://ats.example/", RequestRules(usual_gap=0, force=True))
 
 
 async def test_on_a_private_host_retry_after_holds_only_for_the_source(get):
@@ -271,7 +279,7 @@ async def test_the_proxy_in_the_environment_is_used_and_the_guard_still_holds(
     server.routes |= {"/jobs": "ok", "/out": redirect("http://outer.example/jobs")}
     server.routes["/in"] = redirect("http://inner.example/jobs")
     monkeypatch.setenv("HTTP_PROXY", server.url.replace("//", "//me:pw@"))
-    rules = Rules(home="http://board.example/", gap=0)
+    rules = RequestRules(home="http://board.example/", gap=0)
     async with Client() as client:
         assert (await client.get("http://board.example/out", rules)).body == b"ok"
         with pytest.raises(SourceError, match="private address"):
@@ -286,9 +294,9 @@ async def test_no_proxy_and_a_proxy_that_is_down(server, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"127.0.0.1:{free_port()}")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     async with Client() as client:
-        assert (await client.get(server.url, Rules(home=server.url))).body == b"ok"
+        assert (await client.get(server.url, RequestRules(home=server.url))).body == b"ok"
         with pytest.raises(SourceError, match="proxy cannot be reached") as caught:
-            await client.get("https://board.example/", Rules(home="https://board.example/"))
+            await client.get("https://board.example/", RequestRules(home="https://board.example/"))
     assert caught.value.offline
 
 
@@ -314,11 +322,11 @@ async def tls_url(tmp_path):
 
 async def test_certificates_are_checked(client, tls_url, tmp_path, monkeypatch):
     with pytest.raises(SourceError, match="certificate is not valid"):
-        await client.get(tls_url, Rules(home=tls_url))
+        await client.get(tls_url, RequestRules(home=tls_url))
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
     connections.tls_context.cache_clear()
     for _ in range(2):
-        assert len((await client.get(tls_url, Rules(home=tls_url))).body) == 2_000_000
+        assert len((await client.get(tls_url, RequestRules(home=tls_url))).body) == 2_000_000
 
 
 async def test_https_through_a_proxy(tls_url, tmp_path, monkeypatch):
@@ -340,5 +348,5 @@ async def test_https_through_a_proxy(tls_url, tmp_path, monkeypatch):
     async with await asyncio.start_server(tunnel, "127.0.0.1") as proxy:
         monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
         async with Client() as client:
-            assert len((await client.get(tls_url, Rules(home=tls_url))).body) == 2_000_000
+            assert len((await client.get(tls_url, RequestRules(home=tls_url))).body) == 2_000_000
         assert len(await asyncio.gather(*tunnels)) == 1
