@@ -13,7 +13,8 @@ from aggregator.merge import merge
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS, Script
-from aggregator.store.write import Conflict, Removal, Write, batches, to_json
+from aggregator.store.values import batches, to_json
+from aggregator.store.write import Conflict, Removal, Write
 
 MOST_COPIES = 10
 

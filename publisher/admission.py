@@ -13,7 +13,7 @@ from aggregator.query import matches, parse
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS
-from aggregator.store.write import to_json
+from aggregator.store.values import BATCH, to_json
 from publisher.delivery import Delivery
 from publisher.outbox import outbox_script
 
@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 
 _ADMIT = outbox_script("admit", SCRIPTS / "queue.lua")
 _ANNOUNCE = outbox_script("announce", SCRIPTS / "queue.lua")
-_BATCH = 200
 
 
 async def announce(store: Store, ref: str) -> bool:
@@ -31,7 +30,7 @@ async def announce(store: Store, ref: str) -> bool:
 
 async def admit(store: Store, filters: Mapping[str, str]) -> None:
     """Empty `jobs:new` into the channels that `filters` names."""
-    while keys := await store.redis.lrange(store.key(Key.NEW), 0, _BATCH - 1):
+    while keys := await store.redis.lrange(store.key(Key.NEW), 0, BATCH - 1):
         now = time.time()
         refs = [key.removeprefix(store.key(Key.JOB)) for key in keys]
         jsons, times = await store.redis.mget(keys), await queueing_times(store, refs, now)

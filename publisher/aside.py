@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from aggregator.store.client import Store
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from publisher import notices
 from publisher.admission import lane_of
 from publisher.delivery import Delivery, ref_of

@@ -3,7 +3,7 @@
 import time
 
 from aggregator.store.client import Store
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from publisher.delivery import Delivery
 from publisher.outbox import outbox_script
 

@@ -9,7 +9,7 @@ import msgspec
 
 from aggregator.store.client import Store
 from aggregator.store.script import SCRIPTS, Script
-from aggregator.store.write import batches, to_json
+from aggregator.store.values import batches, to_json
 from publisher.delivery import Delivery, decode_delivery
 from publisher.keys import PublisherKey, Stage
 from publisher.moves import Move

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from aggregator.store.client import Store
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox, outbox_script
 from publisher.settings import ChannelSettings, or_console

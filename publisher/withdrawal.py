@@ -8,7 +8,7 @@ from aggregator.job import Job
 from aggregator.store.client import Store
 from aggregator.store.jobs import is_closed, open_jobs
 from aggregator.store.keys import Key
-from aggregator.store.write import batches
+from aggregator.store.values import batches
 from publisher.delivery import ref_of
 from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox

@@ -19,7 +19,7 @@ from aggregator.store.client import Store
 from aggregator.store.daily import day_of
 from aggregator.store.keys import Key
 from aggregator.store.leases import Lease
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from sources.collect import collect, describe
 from sources.http import Client
 from sources.listing import Listing, SourceError, Validators

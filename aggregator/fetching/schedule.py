@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from sources.durations import DAY, HOUR, MINUTE
 from sources.listing import SourceError, Validators
 

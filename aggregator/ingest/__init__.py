@@ -5,7 +5,8 @@ from aggregator.ingest.arriving import Placer
 from aggregator.ingest.intake import Intake, Rules, Tally
 from aggregator.ingest.leaving import forget, see_off, withdraw
 from aggregator.ingest.refill import refill
-from aggregator.store.write import Conflict, batches
+from aggregator.store.values import batches
+from aggregator.store.write import Conflict
 
 __all__ = ["Intake", "Rules", "Tally", "ingest", "withdraw"]
 

@@ -12,7 +12,8 @@ from aggregator.store.client import Store
 from aggregator.store.cut import Cut, read_cut
 from aggregator.store.keys import Key
 from aggregator.store.leases import Lease
-from aggregator.store.write import Write, to_json
+from aggregator.store.values import to_json
+from aggregator.store.write import Write
 from sources.listing import Listing
 from sources.posting import Posting
 

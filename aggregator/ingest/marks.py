@@ -8,7 +8,8 @@ import msgspec
 from aggregator.identity import Sighting
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
-from aggregator.store.write import Write, to_json
+from aggregator.store.values import to_json
+from aggregator.store.write import Write
 
 # Keeps the cost of a job the same however many others look like it.
 MOST_SIGHTINGS = 30

@@ -5,7 +5,7 @@ from aggregator.ingest.arriving import Placer
 from aggregator.ingest.intake import Intake
 from aggregator.store.cut import reset_cut
 from aggregator.store.jobs import shown_with
-from aggregator.store.write import batches
+from aggregator.store.values import batches
 
 
 async def refill(intake: Intake, placer: Placer) -> None:

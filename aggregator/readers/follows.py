@@ -8,7 +8,7 @@ from aggregator.readers.members import Member, load_members
 from aggregator.readers.settings import ReaderSettings
 from aggregator.readers.topics import Topic
 from aggregator.store.client import Store
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 
 MOST_READERS = 2000
 MOST_INTERESTS = 200

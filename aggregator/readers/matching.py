@@ -16,6 +16,7 @@ from aggregator.store.changes import START, Change, ChangesLost, changes_after, 
 from aggregator.store.client import Store
 from aggregator.store.jobs import newest_jobs, open_jobs
 from aggregator.store.keys import Key
+from aggregator.store.values import batches
 
 RECENT_JOBS = 2000  # how far back a topic's first follower is filled in
 _READ_AT_ONCE = 500
@@ -93,11 +94,11 @@ class Matching:
         await self._write([], cursor, latest)
 
     async def _match_refs(self, topics: TopicSet, refs: list[str], cursor: str | None) -> None:
-        for start in range(0, len(refs), _READ_AT_ONCE):
-            filings = self._filings(topics, refs[start : start + _READ_AT_ONCE])
+        for batch in batches(refs, _READ_AT_ONCE):
+            filings = self._filings(topics, batch)
             await self._file([filing async for filing in filings], cursor)
 
-    async def _filings(self, topics: TopicSet, refs: list[str]) -> AsyncIterator[_Filing]:
+    async def _filings(self, topics: TopicSet, refs: Sequence[str]) -> AsyncIterator[_Filing]:
         jobs = {job.ref: job for job in await open_jobs(self._store, refs if topics.ids else [])}
         filed = await self._store.redis.hmget(self._store.key(ReaderKey.FILED), refs)
         for ref, filing in zip(refs, filed, strict=True):

@@ -2,36 +2,24 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, TypeVar
+from collections.abc import Sequence
+from typing import Any, Literal
 
 import msgspec
 
 from aggregator.job import Job
 from aggregator.store.client import Store
 from aggregator.store.script import SCRIPTS, Script
+from aggregator.store.values import to_json
 
 # Closed by its employer; ended otherwise; hidden by the operator; or open, but no longer wanted.
 Removal = Literal["employer", "ended", "hidden", "withdrawn"]
-
-T = TypeVar("T")
-
-# Jobs to a write: few enough not to stall Redis.
-BATCH = 200
 
 _WRITE = Script(SCRIPTS / "queue.lua", SCRIPTS / "write.lua")
 
 
 class Conflict(Exception):
     """Something that the write relied on has changed. Read again and decide again."""
-
-
-def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 class Write:

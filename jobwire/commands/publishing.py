@@ -53,7 +53,7 @@ async def announce(config: Config, store: Store, ref: str) -> None:
     from publisher import admission
 
     if not await admission.announce(store, ref):
-        raise click.ClickException(f"no open job is named {ref!r}; see `jobwire list --json`")
+        raise click.ClickException(f"no open job is named {ref!r}; `jobwire list` shows the ids")
     click.echo(f"Queued {ref}.", err=True)
 
 
@@ -82,7 +82,7 @@ def posts(context: click.Context) -> None:
 @with_store
 async def list_posts(config: Config, store: Store, as_json: bool, **choice: Any) -> None:
     """Show the posts that were set aside, and why."""
-    from aggregator.store.write import to_json
+    from aggregator.store.values import to_json
     from publisher.text.disarm import one_line
 
     chosen = await _chosen(config, store, **choice)

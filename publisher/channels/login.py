@@ -6,7 +6,7 @@ import msgspec
 
 from aggregator.store.client import Store
 from aggregator.store.errors import STORE_FAILURES
-from aggregator.store.write import to_json
+from aggregator.store.values import to_json
 from publisher.keys import PublisherKey
 from publisher.settings import ChannelSettings
 from sources.durations import DAY

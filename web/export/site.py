@@ -101,4 +101,5 @@ class _Export:
 
 
 def _split(items: list[Any], size: int) -> list[list[Any]]:
+    """An empty board still has a first page."""
     return [items[start : start + size] for start in range(0, len(items) or 1, size)]

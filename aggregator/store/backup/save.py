@@ -17,6 +17,7 @@ from aggregator.store.backup.scope import Scope, scoped_script
 from aggregator.store.changes import latest_change
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
+from aggregator.store.values import batches
 
 _SNAPSHOT = scoped_script("snapshot.lua")
 _ATTEMPTS = 3
@@ -67,6 +68,6 @@ def _records(store: Store, name: str, kind: Any, expiry: int, value: list[Any]) 
     if kind == "stream":
         parts = [[id, *fields] for id, fields in value]
     else:
-        parts = [value[at : at + _ITEMS_A_RECORD] for at in range(0, len(value), _ITEMS_A_RECORD)]
+        parts = [list(part) for part in batches(value, _ITEMS_A_RECORD)]
     for items in parts:
         yield Record(name, kind, items, expiry if expiry > 0 else None)
