@@ -8,6 +8,7 @@ from aggregator.store.private import process
 from aggregator.store.private.folder import Folder
 from aggregator.store.settings import StoreSettings
 from tests.support import loopback_only
+from tests.support.feeds import Feed
 from tests.support.program import Program
 from tests.support.servers import RedisServer, WebServer
 
@@ -55,6 +56,11 @@ async def store(redis_url):
 def server():
     with WebServer() as started:
         yield started
+
+
+@pytest.fixture
+def feed(server):
+    return Feed(server)
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.feeds import Aggregator, EmployerBoard, Feed
+from tests.support.feeds import Aggregator, EmployerBoard
 
 NEW_YEAR = 1_767_225_600  # 2026-01-01
 
@@ -8,11 +8,6 @@ NEW_YEAR = 1_767_225_600  # 2026-01-01
 @pytest.fixture
 def wire(store):
     return Aggregator(store, NEW_YEAR)
-
-
-@pytest.fixture
-def feed(server):
-    return Feed(server)
 
 
 @pytest.fixture

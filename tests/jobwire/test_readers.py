@@ -3,9 +3,8 @@
 import json
 
 from tests.support.jobs import make_job, save
-from tests.support.live_site import until
 from tests.support.readers import Guest
-from tests.support.servers import eventually, free_port, is_listening
+from tests.support.servers import eventually, free_port, is_listening, until
 
 
 async def test_moderating_a_running_site(jobwire, store, redis):

@@ -9,7 +9,7 @@ import lxml.html
 from aggregator.readers.settings import ReaderSettings
 from aggregator.store.jobs import count_jobs
 from sources.service import Service
-from tests.support.servers import free_port, is_listening
+from tests.support.servers import free_port, is_listening, until
 from web.backend import Backend, PublicChannel, PublicSource, PublicStatus
 from web.server import serve
 from web.settings import WebSettings
@@ -44,14 +44,6 @@ def make_backend(store, jobs_per_day=None):
         metrics=metrics,
         readers=ReaderSettings(),
     )
-
-
-async def until(check):
-    """Wait for a true result of `await check()`. The time-out only bounds a failure."""
-    async with asyncio.timeout(40):
-        while not (result := await check()):
-            await asyncio.sleep(0.02)
-    return result
 
 
 def titles(html):

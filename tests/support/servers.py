@@ -1,5 +1,6 @@
 """Real servers on loopback."""
 
+import asyncio
 import shutil
 import socket
 import subprocess
@@ -30,6 +31,14 @@ def eventually(check, timeout=40):
     while not (result := check()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
+    return result
+
+
+async def until(check):
+    """Like `eventually`, for an asynchronous `check`."""
+    async with asyncio.timeout(40):
+        while not (result := await check()):
+            await asyncio.sleep(0.01)
     return result
 
 

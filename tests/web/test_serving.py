@@ -6,8 +6,8 @@ import pytest
 from aggregator.store.connect import open_store
 from aggregator.store.settings import StoreSettings
 from tests.support.jobs import close, make_job, save
-from tests.support.live_site import live_site, make_backend, until
-from tests.support.servers import RedisServer
+from tests.support.live_site import live_site, make_backend
+from tests.support.servers import RedisServer, until
 from web import board
 from web.errors import ListenError
 from web.responses import HTML, Entry, Prepared, ResponseCache

@@ -12,7 +12,7 @@ from aggregator.store.errors import STORE_FAILURES, explain
 from aggregator.store.jobs import count_jobs
 from aggregator.store.settings import StoreSettings
 from tests.support.jobs import make_job, save
-from tests.support.servers import RedisServer, free_port
+from tests.support.servers import RedisServer, free_port, until
 
 
 @pytest.fixture
@@ -26,12 +26,6 @@ async def refusal(url, **options):
         async with open_store(StoreSettings(url=url), **options) as store:
             await save(store, make_job("refused"))
     return explain(failure.value)
-
-
-async def until(check):
-    async with asyncio.timeout(40):
-        while not await check():
-            await asyncio.sleep(0.01)
 
 
 async def test_hundreds_of_tasks_share_the_pool(store):
