@@ -6,9 +6,8 @@ from collections.abc import Collection, Sequence
 from aggregator.hiding import read_hidden
 from aggregator.job import Job
 from aggregator.store.client import Store
-from aggregator.store.jobs import is_closed, open_jobs
+from aggregator.store.jobs import closed_among, is_closed, open_jobs
 from aggregator.store.keys import Key
-from aggregator.store.values import batches
 from publisher.delivery import ref_of
 from publisher.keys import PublisherKey, Stage
 from publisher.outbox import Outbox
@@ -37,10 +36,10 @@ async def withdraw_closed(
     """Act on those of `refs` that are closed; by default on all that the channel holds."""
     outbox, now = Outbox(store, settings.name), time.time()
     queued = await outbox.queued_refs(now) if refs is None else list(refs)
-    await outbox.unqueue(await _closed(store, queued), None, now, now)
+    await outbox.unqueue(await closed_among(store, queued), None, now, now)
     if settings.retract:
         ids = [id for id in await outbox.ids_at(Stage.POSTED) if refs is None or ref_of(id) in refs]
-        closed = set(await _closed(store, [ref_of(id) for id in ids]))
+        closed = set(await closed_among(store, [ref_of(id) for id in ids]))
         await retract(outbox, [id for id in ids if ref_of(id) in closed])
 
 
@@ -61,11 +60,3 @@ async def withdraw_hidden(store: Store, settings: ChannelSettings) -> None:
 async def retract(outbox: Outbox, ids: Sequence[str]) -> None:
     moves = [{"id": id, "to": Stage.RETRACTING} for id in ids]
     await outbox.shift(Stage.POSTED, moves, time.time())
-
-
-async def _closed(store: Store, refs: Sequence[str]) -> list[str]:
-    closed = []
-    for batch in batches(refs):
-        reasons = await store.redis.hmget(store.key(Key.CLOSED), batch)
-        closed += [ref for ref, reason in zip(batch, reasons, strict=True) if reason]
-    return closed

@@ -7,9 +7,9 @@ from itertools import islice
 
 from aggregator.store.changes import ChangesLost, changes_after, latest_change
 from aggregator.store.client import Store
-from aggregator.store.jobs import open_jobs
+from aggregator.store.jobs import open_jobs, open_refs
 from aggregator.store.outage import Outage
-from web.paging import Page, read_page, read_refs
+from web.paging import Page, read_page
 from web.search.index import SearchIndex
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Board:
 
     async def _start_again(self) -> str:
         cursor = await latest_change(self._store)
-        self._backlog = dict.fromkeys(await read_refs(self._store), False)
+        self._backlog = dict.fromkeys(await open_refs(self._store), False)
         self.index = SearchIndex()
         self.indexed.clear()
         self._due = 0

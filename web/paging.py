@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from aggregator.job import Job
 from aggregator.store.client import Store
-from aggregator.store.jobs import open_jobs
+from aggregator.store.jobs import open_jobs, ref_at
 from aggregator.store.keys import Key
 
 
@@ -62,12 +62,5 @@ async def read_cursors(store: Store, first: int, count: int) -> list[Cursor]:
     return _cursors(store, entries)
 
 
-async def read_refs(store: Store) -> list[str]:
-    """Every open job, oldest first."""
-    start = len(store.key(Key.JOB))
-    return [key[start:] for key in await store.redis.zrange(store.key(Key.JOBS), 0, -1)]
-
-
 def _cursors(store: Store, entries: list[tuple[str, float]]) -> list[Cursor]:
-    start = len(store.key(Key.JOB))
-    return [Cursor(int(created_at), key[start:]) for key, created_at in entries]
+    return [Cursor(int(created_at), ref_at(store, key)) for key, created_at in entries]

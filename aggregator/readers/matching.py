@@ -14,8 +14,7 @@ from aggregator.readers.settings import ReaderSettings
 from aggregator.readers.topics import Topic, TopicSet, followed_topics
 from aggregator.store.changes import START, Change, ChangesLost, changes_after, latest_change
 from aggregator.store.client import Store
-from aggregator.store.jobs import newest_jobs, open_jobs
-from aggregator.store.keys import Key
+from aggregator.store.jobs import newest_jobs, open_jobs, open_refs
 from aggregator.store.values import batches
 
 RECENT_JOBS = 2000  # how far back a topic's first follower is filled in
@@ -72,8 +71,7 @@ class Matching:
         topics = await followed_topics(self._store)
         refs = dict.fromkeys(await self._store.redis.hkeys(self._store.key(ReaderKey.FILED)))
         if topics.ids:
-            keys = await self._store.redis.zrange(self._store.key(Key.JOBS), 0, -1)
-            refs |= dict.fromkeys(key.removeprefix(self._store.key(Key.JOB)) for key in keys)
+            refs |= dict.fromkeys(await open_refs(self._store))
         await self._match_refs(topics, list(refs), cursor)
 
     async def _take_turn(self, worker: str) -> bool:

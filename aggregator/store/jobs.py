@@ -5,12 +5,23 @@ from collections.abc import AsyncIterator, Sequence
 from aggregator.job import Job, decode_job
 from aggregator.store.client import Store
 from aggregator.store.keys import Key
+from aggregator.store.values import batches
 
 _BATCH = 500
 
 
+def ref_at(store: Store, key: str) -> str:
+    """The ref in a key name, as `jobs` and `jobs:new` hold them."""
+    return key.removeprefix(store.key(Key.JOB))
+
+
 async def count_jobs(store: Store) -> int:
     return int(await store.redis.zcard(store.key(Key.JOBS)))
+
+
+async def open_refs(store: Store) -> list[str]:
+    """Every open job, oldest first."""
+    return [ref_at(store, key) for key in await store.redis.zrange(store.key(Key.JOBS), 0, -1)]
 
 
 async def on_board(store: Store, refs: Sequence[str]) -> set[str]:
@@ -40,8 +51,8 @@ async def open_jobs(store: Store, refs: Sequence[str]) -> list[Job]:
 async def newest_jobs(store: Store, limit: int | None = None) -> AsyncIterator[Job]:
     """Open jobs, newest first; those of one second in reverse order of ref."""
     async for keys in _newest_keys(store, limit):
-        for start in range(0, len(keys), _BATCH):
-            for job in await _load(store, keys[start : start + _BATCH]):
+        for batch in batches(keys, _BATCH):
+            for job in await _load(store, batch):
                 yield job
 
 
@@ -55,6 +66,14 @@ async def is_closed(store: Store, ref: str) -> bool:
     return bool(await store.redis.hexists(store.key(Key.CLOSED), ref))
 
 
+async def closed_among(store: Store, refs: Sequence[str]) -> list[str]:
+    closed = []
+    for batch in batches(refs):
+        reasons = await store.redis.hmget(store.key(Key.CLOSED), batch)
+        closed += [ref for ref, reason in zip(batch, reasons, strict=True) if reason]
+    return closed
+
+
 async def _newest_keys(store: Store, limit: int | None) -> AsyncIterator[list[str]]:
     """One batch, and the rest only for a caller who reads on."""
     board = store.key(Key.JOBS)
@@ -66,5 +85,5 @@ async def _newest_keys(store: Store, limit: int | None) -> AsyncIterator[list[st
         yield [key for key in rest if key not in first]
 
 
-async def _load(store: Store, keys: list[str]) -> list[Job]:
+async def _load(store: Store, keys: Sequence[str]) -> list[Job]:
     return [decode_job(text) for text in await store.redis.mget(keys) if text] if keys else []

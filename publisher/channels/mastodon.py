@@ -17,6 +17,7 @@ from publisher.text.compare import CLOCK_SKEW, same_post
 from publisher.text.disarm import break_explicit
 from publisher.text.length import mastodon_length
 from sources.durations import HOUR, MINUTE
+from sources.formats.markup import without_tags
 
 _KEY_LASTS = 50 * MINUTE
 _PAGE = 40
@@ -112,4 +113,4 @@ def _is_before(status: dict[str, Any], moment: float) -> bool:
 
 
 def _as_written(content: str) -> str:
-    return html.unescape(regex.sub(r"<[^>]*>", "", _ANCHOR.sub(r"\1", content)))
+    return html.unescape(without_tags(_ANCHOR.sub(r"\1", content)))
