@@ -13,6 +13,7 @@ from aggregator.query.fields import term_text
 from aggregator.query.tree import Phrase, Prefix, all_of
 from web import display, feeds
 from web.backend import PublicStatus
+from web.job_posting import job_posting
 from web.search.facets import FACETS, Option, conditions, toggled
 from web.search.index import Counts
 
@@ -83,7 +84,7 @@ def job_context(job: Job, service_of: display.ServiceOf) -> dict[str, Any]:
         if facet.name in ("tag", "company")
         for term, label in facet.options_of(job).items()
     ]
-    return {"job": job, "related": related, "posting": feeds.job_posting(job, service_of)}
+    return {"job": job, "related": related, "posting": job_posting(job, service_of)}
 
 
 def status_context(status: PublicStatus, today: date) -> dict[str, Any]:
