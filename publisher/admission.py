@@ -11,7 +11,7 @@ from aggregator.identity import company_key
 from aggregator.job import Job, decode_job
 from aggregator.query import matches, parse
 from aggregator.store.client import Store
-from aggregator.store.jobs import ref_at
+from aggregator.store.jobs import ref_in_key
 from aggregator.store.keys import Key
 from aggregator.store.script import SCRIPTS
 from aggregator.store.values import BATCH, to_json
@@ -33,7 +33,7 @@ async def admit(store: Store, filters: Mapping[str, str]) -> None:
     """Empty `jobs:new` into the channels that `filters` names."""
     while keys := await store.redis.lrange(store.key(Key.NEW), 0, BATCH - 1):
         now = time.time()
-        refs = [ref_at(store, key) for key in keys]
+        refs = [ref_in_key(store, key) for key in keys]
         jsons, times = await store.redis.mget(keys), await queueing_times(store, refs, now)
         jobs = []
         for key, ref, json, queued_at in zip(keys, refs, jsons, times, strict=True):

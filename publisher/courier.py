@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +13,7 @@ from aggregator.store.errors import STORE_FAILURES
 from publisher.channels.base import Channel
 from publisher.delivery import Delivery
 from publisher.keys import Stage
+from publisher.links import LinkCheck
 from publisher.moves import Move, Referee, wait_of
 from publisher.outbox import Claim, Outbox
 from publisher.outcomes import Failure, RateLimited, Rejected
@@ -20,8 +21,6 @@ from publisher.pace import WORK, Meter, Timing, next_task
 from publisher.withdrawal import is_withdrawn, retract, still_open
 
 log = logging.getLogger(__name__)
-
-LinkCheck = Callable[[str], Awaitable[bool]]
 
 _BUSY = 0.25  # seconds between looks while another publisher holds the lease
 _RECORDING_ATTEMPTS = 12  # a second apart: enough to ride out a restart of the store

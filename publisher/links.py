@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 
 from aggregator.store.errors import STORE_FAILURES
-from publisher.courier import LinkCheck
 from sources.addresses import Origin, origin
 from sources.durations import MINUTE
+
+LinkCheck = Callable[[str], Awaitable[bool]]
 
 
 class LinkChecks:

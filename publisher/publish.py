@@ -14,9 +14,9 @@ from aggregator.store.client import Store
 from aggregator.store.outage import Outage, Work
 from publisher.admission import admit
 from publisher.channels import open_channel
-from publisher.courier import Courier, LinkCheck
+from publisher.courier import Courier
 from publisher.keys import Stage
-from publisher.links import LinkChecks
+from publisher.links import LinkCheck, LinkChecks
 from publisher.outbox import Outbox
 from publisher.pace import WORK, Timing, next_post
 from publisher.roster import audience, enrol, left_behind

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from aggregator.job import Job
 from aggregator.store.client import Store
-from aggregator.store.jobs import open_jobs, ref_at
+from aggregator.store.jobs import open_jobs, ref_in_key
 from aggregator.store.keys import Key
 
 
@@ -63,4 +63,4 @@ async def read_cursors(store: Store, first: int, count: int) -> list[Cursor]:
 
 
 def _cursors(store: Store, entries: list[tuple[str, float]]) -> list[Cursor]:
-    return [Cursor(int(created_at), ref_at(store, key)) for key, created_at in entries]
+    return [Cursor(int(created_at), ref_in_key(store, key)) for key, created_at in entries]

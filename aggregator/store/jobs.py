@@ -10,7 +10,7 @@ from aggregator.store.values import batches
 _BATCH = 500
 
 
-def ref_at(store: Store, key: str) -> str:
+def ref_in_key(store: Store, key: str) -> str:
     """The ref in a key name, as `jobs` and `jobs:new` hold them."""
     return key.removeprefix(store.key(Key.JOB))
 
@@ -21,7 +21,7 @@ async def count_jobs(store: Store) -> int:
 
 async def open_refs(store: Store) -> list[str]:
     """Every open job, oldest first."""
-    return [ref_at(store, key) for key in await store.redis.zrange(store.key(Key.JOBS), 0, -1)]
+    return [ref_in_key(store, key) for key in await store.redis.zrange(store.key(Key.JOBS), 0, -1)]
 
 
 async def on_board(store: Store, refs: Sequence[str]) -> set[str]:
