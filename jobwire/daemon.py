@@ -91,9 +91,7 @@ class Daemon:
                 every(self._upkeep, seconds=UPKEEP_EVERY)
                 self._parts.append(Part(self._publisher, lambda config: config.channels))
                 channels = ", ".join(c.name for c in self._config.channels) or "the console"
-                log.info(
-                    "following %d sources, announcing on %s", len(self._plan.sources), channels
-                )
+                log.info("announcing on %s; sources: %d", channels, len(self._plan.sources))
             tasks = [asyncio.create_task(self._keep_running(part)) for part in self._parts]
             clock.start()
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -74,6 +74,8 @@ async def fetch_due(
         "".join(f", {count} {what}" for what, count in counts.items() if count),
         await count_jobs(store),
     )
+    if not plan.sources:
+        log.info("%s has no sources. `jobwire add URL` adds one.", config.path)
     if cut := await count_cut(store, plan.keep):
         log.info(cut_in_words(cut, plan.keep))
     return not failed

@@ -7,7 +7,10 @@ from aggregator.prune import Pruning
 
 log = logging.getLogger(__name__)
 
-OFFLINE = "no network, so sources can't be reached. To try jobwire without one: scripts/run demo"
+OFFLINE = (
+    "no network, so sources can't be reached. "
+    "`jobwire demo` needs none (in a clone: scripts/run demo)"
+)
 
 
 class FetchLog:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @with_store
 async def backup(config: "Config", store: "Store", file: Path) -> None:
-    """Write all that is stored, but for channels' login tokens, to FILE."""
+    """Write all that is stored to FILE. Channels' login tokens are left out."""
     from aggregator.store.backup.save import save_backup
 
     if file.resolve() == config.path.resolve():

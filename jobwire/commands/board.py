@@ -21,7 +21,7 @@ def _text(argument: str) -> str:
         raise click.BadParameter("it is not UTF-8 text") from None
 
 
-# Unknown options are let through because a query may start with a minus.
+# Unknown options are let through, and -h is no option, because a query may start with a minus.
 @click.command(
     "list", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
 )
@@ -32,11 +32,16 @@ def _text(argument: str) -> str:
 async def list_jobs(
     config: Config, store: Store, words: tuple[str, ...], limit: int | None, as_json: bool
 ) -> None:
-    """Show open jobs, newest first."""
+    """Show open jobs, newest first.
+
+    QUERY is in the language of filters: 'tag:rust from:PL salary:>=80k -agency'.
+    """
     from aggregator.query import QueryError, matches, parse
     from aggregator.store.jobs import newest_jobs
     from jobwire.output import print_jobs
 
+    if words == ("-h",):
+        return click.echo(click.get_current_context().get_help())
     for word in words:
         if word.startswith("--"):
             raise click.NoSuchOption(word)
@@ -53,6 +58,7 @@ async def list_jobs(
                 break
     if not shown:
         click.echo("No job matches." if words else "No jobs yet. Try `jobwire fetch`.", err=True)
+    return None
 
 
 @click.command()
@@ -92,7 +98,10 @@ async def submit(
 @click.argument("what", type=_text)
 @with_store
 async def hide(config: Config, store: Store, what: str) -> int:
-    """Take down SOURCE:ID, a URL or company:NAME, with its copies and posts, for good."""
+    """Take down a job or a company, with its copies and posts.
+
+    WHAT is SOURCE:ID, a job's URL, or company:NAME. It stays down until `unhide`.
+    """
     from aggregator import takedown
     from jobwire.output import print_jobs
     from jobwire.wiring import open_publisher

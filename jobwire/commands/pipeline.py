@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from jobwire.config import Config
 
 _host = click.option("--host", help="The address to listen on, in place of `host` under [web].")
-_port = click.option("--port", type=click.IntRange(0, 65535), help="Likewise for `port`.")
+_port = click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Likewise, in place of `port`."
+)
 
 
 @click.command()

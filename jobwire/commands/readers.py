@@ -51,7 +51,7 @@ async def list_members(config: "Config", store: "Store", as_json: bool) -> None:
 @click.option("--limit", default=50, show_default=True, type=click.IntRange(1, 1000))
 @with_store
 async def posts(config: "Config", store: "Store", username: str | None, limit: int) -> None:
-    """List the newest posts with their ids: everyone's, or one member's."""
+    """List the newest posts with their ids. NAME narrows it to one member's."""
     from aggregator.readers.timelines import Post, read_timeline
     from jobwire.output import print_table
 
@@ -114,7 +114,7 @@ async def delete(config: "Config", store: "Store", username: str) -> None:
 @click.argument("username")
 @with_store
 async def reset_password(config: "Config", store: "Store", username: str) -> None:
-    """Print a new random password for a member, and log them out everywhere."""
+    """Print a new random password for a member. They are logged out everywhere."""
     from aggregator.readers import accounts
     from aggregator.readers.passwords import hash_password
 
@@ -146,7 +146,7 @@ async def open_signups(config: "Config", store: "Store") -> None:
 @readers.command()
 @with_store
 async def rebuild(config: "Config", store: "Store") -> None:
-    """Make every timeline afresh from the posts, jobs and follows."""
+    """Make every timeline afresh. The site can stay up."""
     from aggregator.readers import timelines
 
     await timelines.rebuild(store, config.readers)

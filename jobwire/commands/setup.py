@@ -44,7 +44,7 @@ async def check(config: Config) -> int:
     from publisher.check import check_channel
 
     make_plan(config)
-    click.echo(f"config: ok, {len(config.sources)} sources and {len(config.channels)} channels")
+    click.echo(f"config: ok (sources: {len(config.sources)}, channels: {len(config.channels)})")
     async with open_store(config.store) as store:
         for line in [f"warning: {warning}" for warning in await warnings(store)] or ["ok"]:
             click.echo(f"store: {line}")

@@ -190,3 +190,13 @@ def test_links_are_checked_on_private_addresses_only_where_a_source_is(jobwire, 
             jobwire("submit", f"{site.url}/gone", "--title", title, "--company", "Acme")
         [post] = jobwire("publish").stdout.splitlines()
     assert ("Baker" in post, other.requests) == (True, [])
+
+
+def test_help_is_never_cut_short_and_h_asks_for_it(jobwire):
+    for group in ([], ["posts"], ["readers"]):
+        assert "...\n" not in jobwire(*group, "--help").stdout.split("Commands:")[1]
+    assert jobwire("list", "-h").stdout.startswith("Usage:")
+
+
+def test_a_config_without_sources_points_to_add(jobwire):
+    assert "jobwire add" in jobwire("fetch").stderr
