@@ -127,7 +127,7 @@ class Daemon:
             return
         if replace(config.store, keep=1) != replace(self._config.store, keep=1):
             log.warning("changes under [store], other than `keep`, take effect at the next start")
-        log.info("reloaded %s: %d sources", config.path, len(config.sources))
+        log.info("reloaded %s; sources: %d", config.path, len(config.sources))
         for part in self._parts:
             if part.settings(config) != part.settings(self._config):
                 part.stop.set()

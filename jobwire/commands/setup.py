@@ -44,6 +44,11 @@ async def check(config: Config) -> int:
     from publisher.check import check_channel
 
     make_plan(config)
+    if config.web.templates:
+        from web.links import Links
+        from web.templating import make_templates, static_files
+
+        make_templates(config.web, lambda _: None, Links(config.web.root), static_files(config.web))
     click.echo(f"config: ok (sources: {len(config.sources)}, channels: {len(config.channels)})")
     async with open_store(config.store) as store:
         for line in [f"warning: {warning}" for warning in await warnings(store)] or ["ok"]:

@@ -47,7 +47,7 @@ async def status(config: Config, store: Store, as_json: bool) -> None:
 
 def _source_row(source: SourceStatus, now: float) -> tuple[object, ...]:
     last = f"{in_words(now - source.last_success)} ago" if source.last_success else "never"
-    due = f"in {in_words(source.next_fetch - now)}" if source.next_fetch > now else "now"
+    due = f"in {in_words(source.next_fetch - now)}" if source.next_fetch >= now + 1 else "now"
     return source.name, source.condition, source.jobs, last, due, source.note
 
 

@@ -200,3 +200,11 @@ def test_help_is_never_cut_short_and_h_asks_for_it(jobwire):
 
 def test_a_config_without_sources_points_to_add(jobwire):
     assert "jobwire add" in jobwire("fetch").stderr
+
+
+def test_check_finds_a_theme_that_would_stop_the_site(jobwire):
+    jobwire.configure('[web]\ntemplates = "theme"')
+    assert "no folder" in jobwire("check", exits=1).stderr
+    (jobwire.folder / "theme").mkdir()
+    (jobwire.folder / "theme/base.html").write_text("{% block footer %}")
+    assert "base.html, line 1" in jobwire("check", exits=1).stderr
