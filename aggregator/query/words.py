@@ -1,10 +1,10 @@
 """The one tokeniser: text in, words without case or accents out."""
 
+import codecs
 import re
 import unicodedata
 from functools import lru_cache
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, soft hyphens and joiners.
 _IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\xad\u200c\u200d\ufe00-\ufe0f]")
 # Letters that Unicode doesn't take apart, and the musician's sharp in "C♯".
@@ -33,17 +33,22 @@ def words(text: str) -> list[str]:
 
 def spaced(text: str) -> str:
     """The words of `text` with one or more spaces between them: much cheaper than a list."""
-    if not text.isascii():
-        text = _NOT_ASCII.sub(_fold_run, text)
-    data = text.encode().lower()
+    # The ASCII encoder finds the runs that need folding five times faster than a regex does.
+    data = text.encode("ascii", "jobwire.fold").lower()
     for pattern, disguise in _NAMES:
         data = pattern.sub(disguise, data)
     return data.translate(_BLANK_AND_REVEAL).decode()
 
 
-def _fold_run(run: re.Match[str]) -> str:
+def _fold_run(error: UnicodeError) -> tuple[bytes, int]:
+    """A run of characters beyond ASCII, folded and in UTF-8, and where the text goes on."""
+    assert isinstance(error, UnicodeEncodeError)
     # NFKC would spell the sign out, and make "Acme™" one word.
-    return "".join(map(_fold, unicodedata.normalize("NFKC", run[0].replace("™", " "))))
+    run = error.object[error.start : error.end].replace("™", " ")
+    return "".join(map(_fold, unicodedata.normalize("NFKC", run))).encode(), error.end
+
+
+codecs.register_error("jobwire.fold", _fold_run)
 
 
 @lru_cache(maxsize=8192)

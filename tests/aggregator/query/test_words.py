@@ -34,3 +34,7 @@ def test_words(text, expected):
 def test_words_are_their_own_words(text):
     found = words(text)
     assert words(" ".join(found)) == found
+
+
+def test_a_long_text_that_folds_to_more_bytes_than_it_has_characters_is_whole():
+    assert words("a東㍿ " * 5000) == ["a", "東", "株", "式", "会", "社"] * 5000
