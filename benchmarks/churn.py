@@ -9,8 +9,8 @@ import time
 from collections import deque
 from unittest import mock
 
-from aggregator.fetcher import open_fetcher
-from aggregator.plan import Plan
+from aggregator.fetching.fetcher import open_fetcher
+from aggregator.fetching.plan import Plan
 from aggregator.prune import prune
 from aggregator.store.connect import open_store
 from aggregator.store.settings import StoreSettings
