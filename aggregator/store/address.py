@@ -29,7 +29,8 @@ class Address(Struct, frozen=True, kw_only=True):
 
 def parse_address(url: str) -> Address:
     try:
-        parts = urlsplit(url)
+        # Newer Pythons refuse a list of hosts with an IPv6 address in it.
+        parts = urlsplit(url.replace("[", "%5B").replace("]", "%5D"))
     except ValueError:
         raise ValueError(f"`url` is not a URL; {_ESCAPE}") from None
     if parts.scheme not in _SCHEMES:
@@ -74,7 +75,8 @@ def has_hash_tag(prefix: str) -> bool:
 
 def _nodes(parts: SplitResult, default_port: int) -> tuple[Node, ...]:
     try:
-        hosts = [urlsplit(f"//{host}") for host in parts.netloc.rpartition("@")[2].split(",")]
+        listed = unquote(parts.netloc.rpartition("@")[2])
+        hosts = [urlsplit(f"//{host}") for host in listed.split(",")]
         return tuple((host.hostname or "localhost", host.port or default_port) for host in hosts)
     except ValueError:
         raise ValueError(f"`url` has a bad host or port; {_ESCAPE}") from None

@@ -12,6 +12,7 @@ from aggregator.store.settings import StoreSettings
     ("url", "expected"),
     [
         ("redis://", Address(nodes=(("localhost", 6379),))),
+        ("redis://:[pw]@a", Address(nodes=(("a", 6379),), password="[pw]")),
         ("redis://a:1,[::1]/3", Address(nodes=(("a", 1), ("::1", 6379)), db=3)),
         ("redis://:pw@a?db=2", Address(nodes=(("a", 6379),), password="pw", db=2)),
         ("unix://me:pw@/a%20b/s", Address(socket="/a b/s", username="me", password="pw")),
@@ -39,7 +40,7 @@ def test_urls(url, expected):
         "redis://:hunter2/x@a",
         "redis://:hunter2#x@a",
         "redis://:hunter2?x@a",
-        "redis://:[hunter2@a",
+        "redis://:hunter2@[a",
         "redis://a:hunter2",
         "redis://a/hunter2",
         "redis://a?hunter2=1",
