@@ -18,7 +18,7 @@ _START = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
 _END = re.compile(rb"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>")
 _ITEM_START = re.compile(rb"<(?:item|entry)[\s>]")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
-_CDATA = re.compile(rb"(<!\[CDATA\[(?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA\[))*+\]\]>)")
+_CDATA = re.compile(rb"(<!\[CDATA\[(?>.*?(?=<!\[CDATA\[|\]\]>))\]\]>)", re.DOTALL)
 # HTML's own entities are left as text here, and decoded with the rest of a field.
 _BARE_AMPERSAND = re.compile(rb"&(?!#[0-9]{1,7};|#x[0-9A-Fa-f]{1,6};)")
 _BARE_BRACKET = re.compile(rb"<(?![A-Za-z/!?])")
@@ -27,14 +27,15 @@ _NUMBERED = {b"&amp;": b"&#38;", b"&lt;": b"&#60;", b"&gt;": b"&#62;"}
 _NUMBERED |= {b"&quot;": b"&#34;", b"&apos;": b"&#39;"}
 _TEXT_ELEMENT = re.compile(
     rb"(<(title|description|summary|content|content:encoded)(?:\s[^<>]*)?(?<!/)>)"
-    rb"((?:[^<]++|<(?!/?(?:\2|item|entry)[\s>]))*+)(</\2>)"
+    rb"(?>(.*?)(?=</?(?:\2|item|entry)[\s>]))(</\2>)",
+    re.DOTALL,
 )
 
 
 def read_broken_feed(document: Document) -> Page:
     refuse_too_many(document.body, b"<", b"&")
     headers = {"content-type": document.content_type or "application/xml"}
-    body = convert_to_utf8(headers, document.body, {})
+    body = convert_to_utf8(headers, _without_half_letters(document.body), {})
     start, is_whole = _START.search(body), bool(_END.search(body))
     # Of a feed cut short, the last item may have lost half its link or id.
     end = len(body) if is_whole else max(body.rfind(b"</item>"), body.rfind(b"</entry>"))
@@ -45,6 +46,14 @@ def read_broken_feed(document: Document) -> Page:
     page = read_xml_feed(etree.fromstring(mended, parser), document)
     page.cut_short = not is_whole or len(page.items) < len(_ITEM_START.findall(mended))
     return page
+
+
+def _without_half_letters(body: bytes) -> bytes:
+    """One excerpt that was cut in mid-letter would garble every title and id in a UTF-8 feed."""
+    text = body.decode(errors="ignore")
+    whole = text.encode()
+    wide_letters = len(text) - len(text.encode("ascii", "ignore"))
+    return whole if wide_letters >= len(body) - len(whole) else body
 
 
 def _mend(xml: bytes) -> bytes:

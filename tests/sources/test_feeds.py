@@ -123,6 +123,13 @@ def test_encodings(text, encoding, declared, header):
     assert posting.title == text
 
 
+def test_an_excerpt_cut_in_mid_letter_garbles_nothing_else():
+    sound = rss(item("café", "Ingénieur 東京"), item(2, more="<description>Tōkyō</description>"))
+    cut = sound.encode().replace("kyō".encode(), "kyō".encode()[:-1])
+    first, second = read("feed", cut)
+    assert (first, second.description) == (read("feed", sound)[0], "Tōky")
+
+
 def test_items_that_share_a_link_stay_apart():
     link = "<link>https://board.example/</link>"
     with_ids = rss(*(f"<guid>{n}</guid><title>Cook</title>{link}" for n in (1, 2)))
