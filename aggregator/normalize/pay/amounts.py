@@ -1,9 +1,10 @@
 """One number, in the styles of the US, Europe or India, with the currency and period beside it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from aggregator.normalize.currencies import SPELLING, is_currency
+from aggregator.normalize.currencies import SHARED, SPELLING, is_currency
 from aggregator.normalize.pay.periods import period_at
 from sources.posting import Period
 
@@ -12,10 +13,11 @@ _RUPEE_SCALES = {
     **dict.fromkeys(["cr", "crore", "crores"], 10**7),
 }
 _SCALES = {
-    **dict.fromkeys(["k", "thousand", "tys", "tys.", "mil"], 10**3),
-    "万": 10**4,
+    **dict.fromkeys(["k", "t", "thousand", "tys", "tys.", "mil", "тыс", "тыс."], 10**3),
+    **dict.fromkeys(["万", "만"], 10**4),
     "l": 10**5,
     **dict.fromkeys(["m", "mm", "mn", "mio", "mln", "million", "millions", "millionen"], 10**6),
+    **dict.fromkeys(["millones", "milhões", "juta", "jt", "triệu"], 10**6),
     **dict.fromkeys(["b", "bn", "mrd", "billion", "trillion"], 10**9),  # never pay, so never exact
     **_RUPEE_SCALES,
 }
@@ -35,12 +37,16 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
-_SCALE = re.compile(rf"{_SPACE}?(tys\.|k(?=eur|usd|chf|pln)|万|[a-z]{{1,9}}+\b)", re.IGNORECASE)
+_SCALE = re.compile(
+    rf"{_SPACE}?(tys\.|тыс\.|k(?=eur|usd|chf|pln)|t(?=eur\b|€)|[万만]|[^\W\d_]{{2,9}}+\b|[kmlb]\b)",
+    re.IGNORECASE,
+)
 _CURRENCY_BEFORE = re.compile(
     rf"(?:(?<![^\W\d_])({SPELLING})[.:]?{_SPACE}{{,2}})?([$€£¥₹]?){_SPACE}?\Z"
 )
 _CURRENCY_AFTER = re.compile(
-    rf"{_SPACE}{{,2}}+(?:[$€£] ?(?=[A-Z]{{3}}))?(\()?({SPELLING})(?![0-9&])(?(1)\)?)"
+    rf"{_SPACE}{{,2}}+(\()?({SPELLING})(?![0-9&])(?(1)\)?)"
+    r"(?:(?<=[a-zа-я])\.(?=/| [a-zа-я]))?"  # the dot of "kr. pr. time"
 )
 
 
@@ -58,7 +64,8 @@ def amount_at(text: str, at: int) -> Amount | None:
     number = _NUMBER.match(text, at)
     if not number:
         return None
-    start, currencies = _currencies_before(text, at)
+    length, spellings = _currencies_ending(text[max(0, at - 8) : at])
+    start, currencies = at - length, list(spellings)
     if start == at and text[at - 1 : at].isalnum() and text[at - 1].isascii():
         return None  # part of a word
 
@@ -82,17 +89,23 @@ def _value(number: re.Match[str], scale: str) -> float:
     return float(f"{whole.replace(mark or ',', '')}.{fraction or 0}")
 
 
-def _currencies_before(text: str, at: int) -> tuple[int, list[str]]:
-    found = _CURRENCY_BEFORE.search(text, max(0, at - 7), at)
+@lru_cache(maxsize=1024)  # the few characters before a number are much the same everywhere
+def _currencies_ending(lead: str) -> tuple[int, tuple[str, ...]]:
+    """How many characters they take up, and their spellings."""
+    found = _CURRENCY_BEFORE.search(lead, len(lead) - 7)
     groups = [group for group in (1, 2) if found and is_currency(found[group] or "")]
     if not found or not groups:
-        return at, []
-    return found.start(groups[0]), [found[group] for group in groups]
+        return 0, ()
+    return len(lead) - found.start(groups[0]), tuple(found[group] for group in groups)
 
 
 def _take_currency(text: str, at: int, currencies: list[str]) -> int:
-    found = _CURRENCY_AFTER.match(text, at)
-    if not found or not is_currency(found[2]):
-        return at
-    currencies.append(found[2])
-    return found.end()
+    for _ in range(2):  # "80 000 $ CAD"
+        found = _CURRENCY_AFTER.match(text, at)
+        if not found or not is_currency(found[2]):
+            break
+        currencies.append(found[2])
+        at = found.end()
+        if found[2].lower() not in SHARED:
+            break
+    return at

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from aggregator.normalize.currencies import DOUBTFUL, VAGUE
 from aggregator.normalize.pay.cues import Cue, cue_after, cue_before, is_open_ended, lead_in
 from aggregator.normalize.pay.figures import Figure
 from aggregator.normalize.pay.periods import periods_in
@@ -18,11 +19,11 @@ _WIDEST_RANGE = 15
 
 _UP_TO = re.compile(
     r"\b(?:up ?to|max(?:imum)?(?: \w+)?(?: of)?|capped at|as much as"
-    r"|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot)\W{,3}\Z|[<≤] ?\Z"
+    r"|bis(?: zu)?|jusqu['’][àa]|hasta|até|do|tot|до)\W{,3}\Z|[<≤] ?\Z"
 )
 _FROM = re.compile(
     r"\b(?:from|(?:start|begin)(?:s|n?ing)? at|min(?:imum)?(?: \w+)?(?: of)?|at least"
-    r"|ab|mindestens|partir de|desde|od|vanaf|от)\W{,3}\Z|(?<![-=])[>≥] ?\Z"
+    r"|ab|mindest\w+|partir de|desde|od|vanaf|от)\W{,3}\Z|(?<![-=])[>≥] ?\Z"
 )
 _AT_MOST = re.compile(r" \(?max(?:imum)?\b(?! \w)", re.IGNORECASE)
 _AT_LEAST = re.compile(
@@ -31,6 +32,13 @@ _AT_LEAST = re.compile(
 _NOTHING_MORE = re.compile(
     r"\W{,3}(?:\Z|[\n•|+(]|\b(?:plus|doe|depending|based on)\b|\b(?:ex|in)cl)", re.IGNORECASE
 )
+# "Settlements of", unlike "a range of", says what the sum is.
+_OF_SOMETHING = re.compile(r"\b(?!range|band|scale|region|package|income|min|max|aver)\w+ of \Z")
+# So that a month's pay in pesos is not taken for a year's in dollars.
+_MONTHLY_LABEL = re.compile(r"(?:monthly salary|(?:sueldo|salario) mensual)(?: \w+)?\W{,3}\Z")
+_WORD = re.compile(r"(?:hourly|daily|day) rate|\w+")  # any other rate may be one of work
+# What may stand between a word for pay and its figure.
+_LINKS = frozenset("is of from up to between around range rate von ab bis zu de à entre".split())
 _CLAUSE_END = re.compile(r"[\n•|+;.,]|\b(?:plus|and|with)\b")
 
 
@@ -84,7 +92,9 @@ def _period(figure: Figure, before: str, after: str) -> Period | None:
         # "$90,000, paid monthly" and "Weekly pay! $35-$45" name a period that is not the figure's.
         if 1 / 2 <= _size(figure, period) <= _HIGH:
             return period
-    return "year" if _size(figure, "year") >= 1 else None
+    if _MONTHLY_LABEL.search(before[-30:]):
+        return "month"
+    return "year" if _size(figure, "year") >= 1 and figure.spelling.lower() not in VAGUE else None
 
 
 def _is_plausible(candidate: _Candidate) -> bool:
@@ -100,6 +110,10 @@ def _cue(candidate: _Candidate, where: Where) -> Cue:
     figure, before, after, period = candidate
     is_range = figure.high is not None
     is_wage_range = is_range and candidate.size >= _FULL_WAGE
+    if figure.spelling in DOUBTFUL:
+        if not period and figure.low < 1000:
+            return Cue.NONE  # "50 pounds", "Mo-Fr 8-16"
+        before = "".join([word for word in _WORD.findall(before) if word not in _LINKS][-1:])
     behind, ahead = cue_before(before, is_wage_range), cue_after(after)
     if ahead is Cue.NOT_PAY:
         # "The salary is $90k-$110k for sales staff", but "a salary and $2k for training".
@@ -119,17 +133,21 @@ def _looks_like_a_wage(candidate: _Candidate, where: Where) -> bool:
     figure, before, after, period = candidate
     is_range, opens_line = figure.high is not None, len(before.split()) <= 3
     stands_alone = opens_line and bool(_NOTHING_MORE.match(after))
-    if not figure.is_money:
+    if not figure.is_money or figure.spelling in DOUBTFUL:
         return where == "field" and len(before.split()) <= 1
     is_full_wage = candidate.size >= _FULL_WAGE
     if where == "field" and opens_line and (stands_alone or is_range or is_full_wage):
         return True
     if where == "title" and is_full_wage and _NOTHING_MORE.match(after):
         return True
-    if figure.period == "hour" or (stands_alone and period and (is_range or candidate.size >= 1)):
+    if figure.period == "hour":
         return True
-    if figure.high:  # deals and budgets have wider ranges than salaries
-        return is_full_wage and figure.high <= 3 * figure.low
+    if _OF_SOMETHING.search(before[-24:]):
+        return False
+    if stands_alone and period and (is_range or candidate.size >= 1):
+        return True
+    if figure.high:  # deals and budgets are larger, or have wider ranges, than salaries
+        return _FULL_WAGE <= candidate.size <= 2 * _HIGH and figure.high <= 3 * figure.low
     return bool(figure.period) and candidate.size >= 2 * _FULL_WAGE
 
 

@@ -42,7 +42,9 @@ _LABEL_END = re.compile(
 )
 _OWNS_THE_FIGURE = re.compile(r"(?: \w+)? ?(?:(?:of|up to|von|bis zu|de|worth|at) (?:\w+ ){,2})")
 _PER_PIECE = re.compile(
-    r"(?:/| per )(?:word|page|article|lecture|visit|sale|mile|person|employee|[0-9])"
+    r"(?:/| per )(?:[0-9]|(?:word|page|article|lecture|lesson|class|course|session|semester"
+    r"|term|quarter|shift|night|visit|patient|case|sale|mile|km|load|stop|trip|delivery|room"
+    r"|person|employee)s?\b)"
 )
 
 

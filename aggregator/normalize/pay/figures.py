@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from aggregator.normalize.currencies import SPELLING, YEARLY_SIZE, currency_among
+from aggregator.normalize.currencies import SPELLING, SPELLINGS, YEARLY_SIZE, clearest
 from aggregator.normalize.pay.amounts import Amount, amount_at
 from aggregator.normalize.pay.periods import QUALIFIER
 from sources.posting import Period
@@ -16,7 +16,7 @@ _TO = re.compile(
     (?: [ ] (?:{QUALIFIER} | \(?min(?:imum)?\)?) )? \s{{,4}}
     (?: [-‐‑‒–—―−~〜～]{{1,2}}
       | (?:(?:in|for)[ ][a-z -]{{,40}}?[ ])? (?:up[ ])? to
-      | bis(?:[ ]zu)? | [àa] | do | tot | hasta | at[ée] | till?
+      | bis(?:[ ]zu)? | [àa] | do | tot | hasta | at[ée] | till? | до
       | [,/|-]? [ ]? max(?:imum)? [a-z ]{{,8}} :?
       | (?P<and> and | und | et | y | e | en )
     ) (?: (?<![a-z]) | (?![a-z]) )
@@ -32,14 +32,18 @@ class Figure(NamedTuple):
     end: int
     low: float
     high: float | None  # None unless it is a range
+    spelling: str  # of its currency, if one is written
     currency: str | None
     period: Period | None
-    is_money: bool  # some currency is written, known or not
     has_plus: bool  # "$90k+ a year"
 
     @property
+    def is_money(self) -> bool:
+        return bool(self.spelling)
+
+    @property
     def yearly_size(self) -> int:
-        # The only money of unknown currency is "kr".
+        # Of unknown currencies, "kr" is the commonest and of middling worth.
         return YEARLY_SIZE[self.currency or ("SEK" if self.is_money else "USD")]
 
 
@@ -60,15 +64,15 @@ def _figure(text: str, first: Amount) -> Figure:
         last, low, high = first, round(first.number * first.scale, 2), None
     else:
         low, high = ends
-    currencies = first.currencies + last.currencies
+    spelling = clearest(first.currencies + last.currencies)
     return Figure(
         first.start,
         last.end,
         low,
         high,
-        currency_among(currencies),
+        spelling,
+        SPELLINGS.get(spelling.lower()),
         last.period or first.period,
-        is_money=bool(currencies),
         has_plus=bool(_PLUS.search(text, first.start, last.end)),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
-from aggregator.normalize.currencies import SPELLINGS, SYMBOLS, YEARLY_SIZE
+from aggregator.normalize.currencies import DOUBTFUL, SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.normalize.pay.amounts import RUPEE_WORDS
 from aggregator.normalize.pay.choice import choose_salary
 from aggregator.normalize.pay.figures import Figure, find_figures
@@ -19,10 +19,14 @@ _REACH = 28  # from a sign of money to the first digit of its figure
 # The signs of money. Only the text around them is parsed.
 MONEY_WORDS = frozenset(
     word.encode()
-    for word in {*SPELLINGS, *RUPEE_WORDS, "keur", "ctc", "salary"} - {"r", "try"}
+    for word in {*SPELLINGS, *RUPEE_WORDS, "keur", "teur", "ctc", "salary"} - {"r", "n", "try"}
     if word.isascii() and word.isalpha()
 )
-_SYMBOLS = [*SYMBOLS, "zł", "Kč"]
+# These are mostly other words, so they are signs only beside a digit.
+_WEAK_WORDS = frozenset(word.lower().encode() for word in DOUBTFUL)
+_BESIDE_A_DIGIT = re.compile(r"(?<=[0-9])|(?<=[0-9]\s)|[A-Za-z]+\.?\s?[0-9]")
+_SYMBOLS = [*SYMBOLS, "zł", "Kč", "руб", "грн", "лв", "VNĐ", "บาท", "S/"]
+_ASCII_SYMBOLS = list(filter(str.isascii, _SYMBOLS))
 
 
 def read_pay(posting: Posting, description: Prose) -> Salary | None:
@@ -61,7 +65,7 @@ def _in_field(text: str) -> Salary | None:
 def _in_advert(title: str, description: Prose) -> Salary | None:
     """The title's, unless it only quotes one end of the description's range."""
     figures = [figure for figure in find_figures(title, 0, MAX_SALARY_TEXT) if figure.is_money]
-    brief = choose_salary(title, figures, "title")
+    brief = choose_salary(title, figures, "title") if figures else None
     full = choose_salary(description.text, _figures_in(description), "description")
     if brief and full and full.min and full.max:
         ends = {brief.min, brief.max} - {None}
@@ -82,9 +86,15 @@ def _figures_in(description: Prose) -> Iterator[Figure]:
 
 def _signs_of_money(description: Prose) -> list[int]:
     text, found = description
-    signs = [at for word in MONEY_WORDS.intersection(found) for at in found[word]]
+    signs = [
+        at
+        for word in MONEY_WORDS.intersection(found)
+        for at in found[word]
+        if word not in _WEAK_WORDS or _BESIDE_A_DIGIT.match(text, at)
+    ]
     # Looking for one character is much the quickest search.
-    for symbol in [symbol for symbol in _SYMBOLS if symbol[-1] in text]:
+    symbols = _ASCII_SYMBOLS if text.isascii() else _SYMBOLS
+    for symbol in [symbol for symbol in symbols if symbol[-1] in text]:
         signs += islice(_positions(text, symbol), MAX_OCCURRENCES)
     return sorted(signs)[:MAX_SIGNS]
 

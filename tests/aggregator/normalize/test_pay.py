@@ -73,6 +73,19 @@ def test_pay_is_read_across_markup(description, expected):
     assert (salary and salary.min) == expected
 
 
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Competitive pay for a 25,000 - 40,000 sq ft warehouse",
+        "Manage a $2M-$5M construction project",
+        "Settlements of $100,000 to $250,000 are routine",
+        "Inventory of $100,000 - $200,000",
+    ],
+)
+def test_other_ranges_in_a_description_are_not_pay(description):
+    assert normalized(description=description).salary is None
+
+
 def test_amounts_are_stored_and_shown_as_written():
     job = normalized(salary_text="$19.75/hr")
     assert b'"min":19.75' in msgspec.json.encode(job)
