@@ -84,6 +84,9 @@ def _areas() -> _Areas:
             if code:
                 fame = {"US": 50, "CA": 42, "AU": 40}.get(country, 20)
                 areas.codes[code].append(Meaning("state", fame, country, code))
+    for country, names in tables["lesser_states"].items():
+        for name in names.split(","):
+            areas.names[name_key(name)].append(Meaning("state", 29, country))
     for nickname, name in tables["nicknames"].items():
         city = _cities_named(name_key(name))[0]
         areas.names[name_key(nickname)].append(city._replace(fame=max(city.fame, 60)))

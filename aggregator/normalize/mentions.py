@@ -35,9 +35,15 @@ _AROUND = """
     countries state states zone zones day days week opening option available possible street road
     avenue ave university college enterprise store mobile standort raum umgebung eet bst ist tbd
     america lab labs factory facility warehouse studio hospital airport corporate main head
-    regional
+    regional kanton canton
 """
 _FILLER = {*_AROUND.split(), *_PREPOSITIONS, *_EXCLUDING, *_ZONES, STAND_IN}
+# What is named after a place and lies elsewhere: "Denmark Hill", "Lincoln Elementary".
+_NAMESAKES = frozenset(
+    "street road rd avenue ave boulevard blvd lane drive square hill creek lake "
+    "elementary middle".split()
+)
+_DEDICATED = frozenset({"hospital", "hospice", "school", "church", "medical"})  # to a saint
 
 
 class _Word(NamedTuple):
@@ -53,6 +59,7 @@ class Mention:
     is_code: bool
     role: Role
     among_strangers: bool = False  # beside words that are no place, as in "Mission Control"
+    lends_its_name: bool = False  # as in "Oxford Street"
 
 
 def find_mentions(text: str) -> list[Mention]:
@@ -65,7 +72,7 @@ def find_mentions(text: str) -> list[Mention]:
     mentions: list[Mention] = []
     gap: Gap = "break"
     excluding = False
-    at = 0
+    at = known_until = 0
     while at < len(words):
         word = words[at]
         if word.gap != "space" and gap != "break":
@@ -76,7 +83,11 @@ def find_mentions(text: str) -> list[Mention]:
             in_hours = any(after.key in _HOURS for after in _next_in_phrase(words, end, 2))
             role: Role = "excluded" if excluding else "hours" if in_hours else "place"
             strangers = _among_strangers(words, at, end, is_code=bool(codes))
-            mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers))
+            lends = not codes and _lends_its_name(words, at, end)
+            if word.text == "CA" and at > known_until and _follows_a_town(words, at):
+                codes = [code for code in codes if code.kind == "state"]  # Canada's add a province
+            mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers, lends))
+            known_until = known_until if lends else end
             gap = "space"
             excluding = excluding and words[at - 1].key != "non"
         elif word.key in _JOINERS:
@@ -127,6 +138,19 @@ def _codes(words: list[_Word], at: int, *, follows_a_place: bool) -> list[Meanin
     if is_word or not (word.text.isupper() or ends_an_address):
         return []
     return meanings_of_code(word.text.upper())
+
+
+def _follows_a_town(words: list[_Word], at: int) -> bool:
+    before = words[at - 1]
+    return words[at].gap == "comma" and before.text.istitle() and before.key not in _FILLER
+
+
+def _lends_its_name(words: list[_Word], start: int, end: int) -> bool:
+    return any(
+        after.key in _NAMESAKES or (after.key in _DEDICATED and words[start].key == "saint")
+        for after in _next_in_phrase(words, end, 1)
+        if not meanings_of_name(" ".join(word.key for word in words[end : end + 2]))  # Middle East
+    )
 
 
 def _among_strangers(words: list[_Word], start: int, end: int, *, is_code: bool) -> bool:

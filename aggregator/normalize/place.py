@@ -16,13 +16,17 @@ from sources.posting import Workplace
 MAX_LENGTH = 2000
 
 _FLAG = re.compile("[🇦-🇿]{2}")
+_PREFECTURE = re.compile(r"(?<=\w\w)[都府県市]")  # "東京都港区" has no spaces
+_WRITE_PROVINCE_CODES = {"BR", "IT"}  # and most of the codes are also some state's or country's
 
 # On the scale of `Meaning.fame`.
 _CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
 _TOWN = 42
+_LARGE_TOWN = 50
 _WELL_KNOWN = 56
 _FAMOUS = 62
 _METROPOLIS = 64
+_ABOVE_COUNTRIES = 80
 
 
 class Place(Struct, frozen=True):
@@ -52,7 +56,7 @@ def areas_in_prose(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _read(text: str) -> Place:
     workplace, rest = split_workplace(unaccented(_FLAG.sub(_flag_country, text)))
-    mentions = find_mentions(rest)
+    mentions = find_mentions(rest if rest.isascii() else _PREFECTURE.sub(", ", rest))
     roles: dict[str, list[Meaning]] = {"place": [], "hours": [], "excluded": []}
     for mention, meaning in zip(mentions, _settle(mentions, _likeliest(mentions)), strict=True):
         if meaning:
@@ -108,7 +112,8 @@ def _choices(mention: Mention) -> list[tuple[int, Meaning | None]]:
         (meaning.fame - 33 * (names_a_country and meaning.kind == "city"), meaning)
         for meaning in mention.meanings
     ]
-    return [*choices, (_WELL_KNOWN if mention.among_strangers else _CREDIBLE, None)]
+    doubt = _WELL_KNOWN if mention.among_strangers else _CREDIBLE
+    return [*choices, (_ABOVE_COUNTRIES if mention.lends_its_name else doubt, None)]
 
 
 def _agreement(before: Meaning | None, after: Meaning | None, mention: Mention) -> int:
@@ -136,9 +141,17 @@ def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Mea
     """Mends each "City, Area" and "Country - City" whose halves came out in different countries."""
     for at, (first, second) in enumerate(pairwise(list(meanings))):
         later = mentions[at + 1]
-        if not first or not second or first.country == second.country or later.gap == "break":
+        if not first or not second or first.country == second.country:
             continue
-        if (first.kind, second.kind) == ("country", "city"):
+        is_last = all(not m or m.country == first.country for m in meanings[at + 2 : at + 3])
+        if later.is_code and is_last and _is_province_code(first, second):
+            meanings[at + 1] = None
+        elif later.gap == "break":
+            continue
+        elif first.kind == second.kind == "city":
+            if first.fame < _LARGE_TOWN and second.fame >= _METROPOLIS and len(mentions) == 2:
+                meanings[at] = _namesake(first, second)  # a district: "Newtown, Sydney"
+        elif (first.kind, second.kind) == ("country", "city"):
             if second.fame < _WELL_KNOWN and len(mentions) == 2:
                 meanings[at + 1] = _namesake(second, first)
         elif first.kind != "city" or (first.fame >= _WELL_KNOWN and _may_be_a_metropolis(later)):
@@ -148,6 +161,12 @@ def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Mea
         elif second.kind == "state" or (second.kind == "country" and first.fame < _FAMOUS):
             meanings[at] = _namesake(first, second)
     return meanings
+
+
+def _is_province_code(city: Meaning, code: Meaning) -> bool:
+    """As in "Bergamo (BG)" and "Cuiabá/MT". "US" and "NY" are names too, and so more famous."""
+    is_city = city.kind == "city" and city.fame >= _TOWN
+    return is_city and city.country in _WRITE_PROVINCE_CODES and code.fame < _WELL_KNOWN
 
 
 def _may_be_a_metropolis(mention: Mention) -> bool:

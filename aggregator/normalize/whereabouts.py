@@ -14,29 +14,36 @@ from aggregator.normalize.geography import (
 )
 from aggregator.normalize.place import areas_in_prose, read_place
 from aggregator.normalize.prose import Prose
+from aggregator.normalize.workplace import NOT_A_WORKPLACE
 from sources.posting import Posting, Workplace
 
-_TITLE_HINT = re.compile(r"remot|hybrid|on-?site|home|anywhere|wfh")
+_TITLE_HINT = re.compile(r"remot|brid|on-?site|home|anywhere|wfh|travail")
 # "Cook (Hybrid)" and "Writer - Remote, Spain", but not "Hybrid Cloud Architect".
 _TITLE_NOTE = re.compile(
-    r"""
-    (?: ^ | [(\[|,:/] | \s[-–—] ) \s? (?: (?:100\s?%|(?i:fully?|allows|no)|[A-Z]{2,5}) [ -] )?
-    (?i: remot[eo] | hybrid | on-?site | home[ -]?office | work[ ]from[ ]home | anywhere | wfh )
+    rf"""
+    (?: ^ | [(\[|,:/] | \s[-–—] ) \s? (?: (?:100\s?%|(?i:fully?|allows|no)|[A-Z]{{2,5}}) [ -] )?
+    (?i: remot[eo] | hybrid(?!\s?/\s?(?:ev|electric)) | hybride | h[ií]brid[oa] | on-?site
+      | home[ -]?office | work[ ]from[ ]home | anywhere | wfh | t[ée]l[ée]travail )
+    (?i: \s(?:work(?:ing)?|role|position) )?
     (?= \s?(?:$|[()\[\]|,:/]|[-–—]\s) | \s(?:in|from|only|or|USA?|UK|EU)\b
-      | (?<![dD]) [^()]{,30}\) )  # nothing else follows "Hybrid", as "Cloud" might
-    [^)\]|]{,60}
+      | (?<![dD]) [^()]{{,30}}\) )  # nothing else follows "Hybrid", as "Cloud" might
+    [^)\]|]{{,60}}
     | ^(?i: remote ) (?=\s[A-Z])
-      (?!\s(?i:sens|control|support|monitor|access|site|area|operat|pilot|patient|desktop))
+      (?!\s(?i:(?:{NOT_A_WORKPLACE}|medic)\b|control|support|access|operat|pilot|desktop))
     """,
     re.VERBOSE,
 )
 _RESIDENCE = re.compile(
-    r"\b(?:must|need to|required to|should|only open to \w+|open only to \w+) "
-    r"(?:currently )?(?:be )?(?:physically )?(?:based|located|reside|residing|live|living) "
-    r"(?:anywhere )?(?:with)?in ((?:U\.[SK]\.|[^.;:\n(]){2,80})",
+    r"\b(?<!not )(?<!n['’]t )(?<!no )"
+    r"(?:must|need to|required to|should|only open to \w+|open only to \w+) "
+    r"(?:currently )?(?:be )?(?:\w+ and |physically |an? (?:legal |permanent )?)?"
+    r"(?:(?:(?:based|located|reside|residing|live|living) (?:anywhere )?(?:with)?in"
+    r"|residents? (?:of|in)) ((?:U\.[SK]\.|[^.;:\n(]){2,80})|([\w.]+(?: \w+)?)[ -]based\b)",
     re.IGNORECASE,
 )
-RESIDENCE_WORDS = frozenset({b"based", b"located", b"reside", b"residing", b"live", b"living"})
+# Where the list of places ends: "in Canada to serve clients in France".
+_NEXT_CLAUSE = re.compile(r" (?:to|with|as|for|because|since|but|and (?!the |in )[a-z]+) ")
+RESIDENCE_WORDS = frozenset(b"based located reside residing resident residents live living".split())
 
 
 class Whereabouts(NamedTuple):
@@ -62,8 +69,10 @@ def _title_note(title: str) -> str:
 def _required_residence(description: Prose) -> tuple[str, ...]:
     for word in sorted(RESIDENCE_WORDS.intersection(description.found)):
         for at in description.found[word]:
-            if found := _RESIDENCE.search(description.text, max(0, at - 45), at + 110):
-                return areas_in_prose(found[1])
+            for found in _RESIDENCE.finditer(description.text, max(0, at - 45), at + 110):
+                for clause in _NEXT_CLAUSE.split(found[1] or found[2]):
+                    if areas := areas_in_prose(clause):
+                        return areas
     return ()
 
 

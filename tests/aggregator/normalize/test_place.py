@@ -60,6 +60,10 @@ def test_a_city_has_one_name(one, other):
         ({"title": "Engineer - Remote - QA, ML"}, []),
         ({"location": "Remote", "description": "You must be based in Kenya to join us."}, ["KE"]),
         ({"location": "Remote", "description": "We are based in Kenya."}, []),
+        ({"location": "Remote", "description": "You don't need to live in Kenya."}, []),
+        ({"location": "Remote", "description": "Must live in Peru to serve Chile."}, ["PE"]),
+        ({"location": "Remote", "description": "Must be UK-based."}, ["GB"]),
+        ({"location": "Remote", "description": "Must be a resident of Ghana."}, ["GH"]),
     ],
 )
 def test_where_remote_work_may_be_done(fields, remote_from):
@@ -77,6 +81,11 @@ def test_where_remote_work_may_be_done(fields, remote_from):
         ({"title": "Remote Office Assistant"}, "remote"),
         ({"title": "Remote Sensing Scientist"}, None),
         ({"title": "Hybrid Cloud Architect"}, None),
+        ({"title": "Remote Camp Cook"}, None),
+        ({"title": "Remote Community Manager"}, "remote"),
+        ({"title": "Mechanic - Hybrid/EV"}, None),
+        ({"title": "Paralegal - Hybrid Working"}, "hybrid"),
+        ({"title": "Comptable (télétravail)"}, "remote"),
         ({"title": "Architect (Hybrid Cloud)"}, None),
         ({"title": "Engineer (Distributed Systems)"}, None),
         ({"description": "We serve remote villages."}, None),
