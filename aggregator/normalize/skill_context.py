@@ -9,7 +9,7 @@ _JOINED = r"(?: ?[,/|+&;·•] ?(?:and |or |& )?| (?:and|or|and/or|und|oder|et|o
 
 _NEVER_AFTER = re.compile(
     r"[&$'’]\w|\$|[- ](?:to[- ]market|live|getter|level|suite|forward|ahead|above|beyond|further)\b"
-    r"|-(?:to|no|\d)| ?& ?[A-Z]\b(?![+#])|/no\b|\.[A-Z]\.| 20\d\d| (?:semester|term|intern)",
+    r"|-(?:to|no|\d| )| ?& ?[A-Z]\b(?![+#])|/no\b|\.[A-Z]\.| 20\d\d| (?:semester|term|intern)",
     re.IGNORECASE,
 )
 _NEVER_BEFORE = re.compile(
@@ -27,8 +27,17 @@ _SKILL_AFTER = re.compile(
 _SKILL_BEFORE = re.compile(
     rf"\b(?:(?:{_ROLES}|analyst|scientist|back-?end|front-?end|stack|languages?|skills?|lead"
     r"|requirements)\W{1,3}"
-    r"|(?:in|with|using|use|of|like|as|mit|avec|con|especially|preferably|ideally|modern|advanced"
-    r"|embedded|microsoft|ms|apache|learn|know|write|writing|utili[sz]ing) )\Z",
+    r"|(?:using|use|especially|preferably|ideally|modern|advanced|embedded|microsoft|ms|apache"
+    r"|learn|know|write|writing|utili[sz]ing) )\Z",
+    re.IGNORECASE,
+)
+# Seasons, towns and people follow these too, so they need some other sign of a skill.
+_PREPOSITION = re.compile(r"\b(?:in|with|of|like|as|mit|avec|con) \Z", re.IGNORECASE)
+_KNOW_HOW = re.compile(
+    r"\b(?:exp[eé]ri[eê]n|expert|speciali|proficien|fluen|familiar|knowledge|understanding|command"
+    r"|skill|background|comfortable|years \w+ \Z|writ|buil[dt]|develop|implement|cod(?:e|ing)"
+    r"|programm(?:ed|ing)|software|language|framework|tool|backend|frontend|game|entwick"
+    r"|conocimiento)|erfahrung|kenntnis",
     re.IGNORECASE,
 )
 _ROLE_AFTER = re.compile(r" (?:developer|programmer|engineer)s?\b", re.IGNORECASE)
@@ -48,8 +57,8 @@ class Word(NamedTuple):
     spelling: str  # what `text[start:end]` is, in some case
 
 
-def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bool:
-    """`skills` are known spellings in lower case. A technical text names several for certain."""
+def reads_as_skill(word: Word, skills: frozenset[str], certain: int) -> bool:
+    """`skills` are known spellings in lower case. The text names `certain` technical ones."""
     text, start, end, spelling = word
     before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
     # In capitals it is another word ("SWIFT"), unless all around it is in capitals too.
@@ -66,9 +75,11 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
         return False
 
     if as_spelled and not _NAME_GOES_ON.match(after):
-        if is_technical and not is_letter and (is_alone or _MID_SENTENCE.search(before)):
+        if certain >= 2 and not is_letter and (is_alone or _MID_SENTENCE.search(before)):
             return True
         if _SKILL_BEFORE.search(before):
+            return True
+        if _PREPOSITION.search(before) and (certain or _KNOW_HOW.search(_clause(text, start))):
             return True
     if as_spelled and _SKILL_AFTER.match(after):
         return True
@@ -76,14 +87,21 @@ def reads_as_skill(word: Word, skills: frozenset[str], is_technical: bool) -> bo
         return True
     if is_alone:  # an item of a list
         return not skills.isdisjoint(before.lower().split()[-1:] + after.lower().split()[:1])
-    return _is_beside(skills, before, after, is_lower_case)
+    return is_beside(word, skills)
 
 
-def _is_beside(skills: frozenset[str], before: str, after: str, is_lower_case: bool) -> bool:
+def _clause(text: str, end: int) -> str:
+    return text[max(0, end - 2 * _REACH) : end].rpartition("\n")[2].rpartition(". ")[2]
+
+
+def is_beside(word: Word, skills: frozenset[str]) -> bool:
+    """Whether it is listed next to one of `skills`."""
+    text, start, end, _ = word
+    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
     following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
     previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
-        return not (is_lower_case and re.match(r" \w", after))
+        return not (text[start].islower() and re.match(r" \w", after))
     return False

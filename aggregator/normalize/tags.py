@@ -1,16 +1,27 @@
 """Tags for skills, level and employment type, as a data file spells them."""
 
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
+from aggregator.normalize.names import DATA
 from aggregator.normalize.prose import Prose, Vocabulary, letters
-from aggregator.normalize.skill_context import COMPANIONS, Word, reads_as_skill
+from aggregator.normalize.skill_context import COMPANIONS, Word, is_beside, reads_as_skill
 from aggregator.normalize.tags_file import TagsFile, built_in_tags
 
 MAX_TAGS = 30
 MAX_LABELS = 50
+
+_SENSES = tomllib.loads((DATA / "other_senses.toml").read_text("utf-8"))
+_EVERYDAY = frozenset(_SENSES["everyday"].split())
+# The end of a web address, or an amount in Philippine pesos.
+_NO_SKILL = re.compile(r"(?<=\w\.)(?:php|html)|(?i:php ?[0-9]{2,3}[0-9,k]|(?<=000 )php)")
+# The level that follows is somebody else's.
+_SERVING = re.compile(
+    r"\b(?:assistant|secretary|[ep]a|advis[eo]r|staff) to (?:the )?(?:\w+ (?=dir|pres))?\w+", re.I
+)
 
 
 class _Spelling:
@@ -21,7 +32,9 @@ class _Spelling:
         self.phrase = folded.strip()
         self.offset = len(folded) - len(folded.lstrip())
         is_one_word = b" " not in folded
-        self.is_plain = is_one_word and not self.is_ambiguous
+        self.is_plain = is_one_word and not self.is_ambiguous and text not in {"php", "html"}
+        signs = _SENSES["signs"].get(text.lower())
+        self.other_sense = frozenset(map(letters, signs.split(", ") if signs else ()))
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -29,13 +42,15 @@ class _Spelling:
         start = r"(?<![^\W\d_])" if self.text.isascii() else ""
         return re.compile(rf"{start}{body}(?![+#])", re.IGNORECASE)
 
-    def spans(self, prose: Prose) -> Iterator[tuple[int, int]]:
+    def words(self, prose: Prose) -> Iterator[Word]:
         if not self.phrase:  # in another script, so there is no quick way
-            yield from (found.span() for found in self.pattern.finditer(prose.text))
+            for found in self.pattern.finditer(prose.text):
+                yield Word(prose.text, *found.span(), self.text)
             return
         for at in prose.found[self.phrase]:
-            if found := self.pattern.match(prose.text, max(0, at - self.offset)):
-                yield found.span()
+            match = self.pattern.match(prose.text, max(0, at - self.offset))
+            if match and not _NO_SKILL.match(prose.text, at):
+                yield Word(prose.text, *match.span(), self.text)
 
 
 _Index = dict[bytes, list[_Spelling]]  # by their phrase
@@ -54,50 +69,72 @@ class Tagger:
         skills = [spelling for spelling in spellings if spelling.is_skill]
         self._index, self._skill_index = _index(spellings), _index(skills)
         self._skill_tags = frozenset(spelling.tag for spelling in skills)
+        self._technical = self._skill_tags - _EVERYDAY
         self._by_label = {spelling.text.lower(): spelling.tag for spelling in skills}
         self._by_label |= {tag: tag for tag in self._skill_tags}
         self._skills = COMPANIONS.union(spelling.text.lower() for spelling in skills)
-        phrases = [re.escape(phrase) for file in files for phrase in file.ignore]
-        self._ignored = re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
-        self._vocabulary = Vocabulary(self._index)
-        self.skill_phrases = frozenset(self._skill_index)
+        ignored = [phrase for file in files for phrase in file.ignore]
+        self._ignored = re.compile(rf"\b(?:{'|'.join(map(re.escape, ignored))})\b", re.IGNORECASE)
+        self._ignored_phrases = {letters(phrase).strip() for phrase in ignored}
+        self._vocabulary = Vocabulary(_phrases(spellings) | self._ignored_phrases)
+        self.skill_phrases = _phrases(skills)
         self._in_label = lru_cache(maxsize=2048)(self._read_label)
 
     def __call__(self, title: str, labels: Iterable[str], description: Prose) -> list[str]:
         """The most telling first: the title, the source's own labels, then the description."""
         labelled = {tag for label in labels for tag in self._in_label(label)}
-        found = (self._in_line(title), labelled, self._find(description, self._skill_index))
+        line = self._read_line(_SERVING.sub(",", title) if " to " in title.lower() else title)
+        in_description = self._find(description, self._skill_index, also=line.found)
+        found = (self._find(line, self._index), labelled, in_description)
         ranked = [tag for tags in found for tag in sorted(tags, key=self._order.__getitem__)]
         return list(dict.fromkeys(ranked))[:MAX_TAGS]
 
     def _read_label(self, label: str) -> set[str]:
         if tag := self._by_label.get(label.strip().lower()):
             return {tag}
-        return self._in_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
+        line = self._read_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
+        return self._find(line, self._index)
 
-    def _in_line(self, line: str) -> set[str]:
-        return self._find(self._vocabulary.read(self._ignored.sub(",", line)), self._index)
+    def _read_line(self, text: str) -> Prose:
+        line = self._vocabulary.read(text)
+        if self._ignored_phrases.isdisjoint([*line.found, b""]):
+            return line
+        return self._vocabulary.read(self._ignored.sub(",", text))
 
-    def _find(self, prose: Prose, index: _Index) -> set[str]:
+    def _find(self, prose: Prose, index: _Index, also: Iterable[bytes] = ()) -> set[str]:
+        """`also` are phrases from elsewhere in the advert, which may show another sense."""
         tags: set[str] = set()
-        doubtful = []
+        doubtful, disputed = [], []
         for phrase in (*prose.found, b""):
             for spelling in index.get(phrase, ()):
-                if spelling.is_plain:
-                    tags.add(spelling.tag)
+                if (signs := spelling.other_sense) and not signs.isdisjoint([*prose.found, *also]):
+                    disputed.append(spelling)
                 elif spelling.is_ambiguous:
                     doubtful.append(spelling)
-                elif any(spelling.spans(prose)):
+                elif spelling.is_plain or any(spelling.words(prose)):
                     tags.add(spelling.tag)
-        is_technical = len(tags & self._skill_tags) >= 2
+        if not (doubtful or disputed):
+            return tags
+        certain = len(tags & self._technical)
+        office = max(1, len(tags & self._skill_tags))  # an office tool is at home in any advert
+        for spelling in disputed:
+            others = self._skills - {other.text for other in disputed}
+            if any(certain >= 2 or is_beside(word, others) for word in spelling.words(prose)):
+                if spelling.is_ambiguous:
+                    doubtful.append(spelling)
+                else:
+                    tags.add(spelling.tag)
         for spelling in doubtful:
-            if spelling.tag not in tags:
-                for start, end in spelling.spans(prose):
-                    word = Word(prose.text, start, end, spelling.text)
-                    if reads_as_skill(word, self._skills, is_technical):
-                        tags.add(spelling.tag)
-                        break
+            support = office if spelling.tag in _EVERYDAY else certain
+            if spelling.tag not in tags and any(
+                reads_as_skill(word, self._skills, support) for word in spelling.words(prose)
+            ):
+                tags.add(spelling.tag)
         return tags
+
+
+def _phrases(spellings: list[_Spelling]) -> frozenset[bytes]:
+    return frozenset(phrase for s in spellings for phrase in (s.phrase, *s.other_sense))
 
 
 def _index(spellings: Iterable[_Spelling]) -> _Index:

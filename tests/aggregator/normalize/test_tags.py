@@ -1,7 +1,11 @@
+import tomllib
+
 import pytest
 
+from aggregator.normalize.names import DATA
 from aggregator.normalize.normalizer import Normalizer
 from aggregator.normalize.tags import MAX_TAGS
+from aggregator.normalize.tags_file import built_in_tags
 from tests.support.normalizing import normalized
 
 
@@ -43,6 +47,15 @@ from tests.support.normalizing import normalized
         ("Staff Rust Engineer", "rust staff"),
         ("Assistant to CEO", ""),
         ("Pythonエンジニア", "python"),
+        ("Welder (AWS D1.1)", ""),
+        ("AWS Engineer", "aws"),
+        ("Vice Principal", ""),
+        ("Principal, Elementary School", ""),
+        ("Senior Staff Nurse", "senior"),
+        ("Senior Staff Engineer", "senior staff"),
+        ("Secretary to the Managing Director", ""),
+        ("Assistant to the Director Part Time", "part-time"),
+        ("Temporary Works Engineer", ""),
     ],
 )
 def test_titles(title, tags):
@@ -72,6 +85,27 @@ def test_titles(title, tags):
         ("SPSS, Stata or R", "r"),
         ("Spread the word, go far and excel", ""),
         ("Un travail légitime et agité", ""),
+        ("Weld to AWS and ASME standards.", ""),
+        ("Experience with CBT, DBT and trauma-informed care.", ""),
+        ("A therapy company. You will model data with SQL and dbt.", "dbt sql"),
+        (
+            "Our clinical trials platform is hosted on GCP with Terraform and Docker.",
+            "docker gcp terraform",
+        ),
+        ("Knowledge of ICH GCP guidelines for clinical trials.", ""),
+        ("LLB or LLM from a recognised law school.", ""),
+        ("Salary PHP 25,000 per month.", ""),
+        ("Experience with PHP 8 and MySQL.", "mysql php"),
+        ("Apply on school.example/vacancies.html", ""),
+        ("Starting in Spring, our resort reopens.", ""),
+        ("Questions? Speak with Ruby.", ""),
+        ("Strong background in Ruby.", "ruby"),
+        ("Track stock in Excel.", "excel"),
+        (
+            "You use Excel, SAP and Salesforce daily. We reopen in the Spring.",
+            "excel salesforce sap",
+        ),
+        ("Download our app for iOS or Android to pick shifts.", ""),
     ],
 )
 def test_descriptions(description, tags):
@@ -81,6 +115,18 @@ def test_descriptions(description, tags):
 @pytest.mark.parametrize("word", ["FullTime", "FULL_TIME", "Full-time", "fulltime_permanent"])
 def test_employment_in_the_sources_own_word(word):
     assert normalized(employment=word).tags == ["full-time"]
+
+
+def test_the_title_can_show_another_sense_of_a_word_in_the_description():
+    assert normalized(title="Welder", description="AWS certificate needed").tags == []
+    assert normalized(title="Engineer", description="AWS certificate needed").tags == ["aws"]
+
+
+def test_other_senses_name_only_known_tags_and_spellings():
+    senses, tags = tomllib.loads((DATA / "other_senses.toml").read_text("utf-8")), built_in_tags()
+    spellings = [*tags.skills.values(), *tags.levels.values(), *tags.employment.values()]
+    assert set(senses["signs"]) <= {text.lower() for texts in spellings for text in texts}
+    assert set(senses["everyday"].split()) <= set(tags.skills)
 
 
 def test_only_known_labels_become_tags():
