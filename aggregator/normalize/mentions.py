@@ -72,9 +72,11 @@ def find_mentions(text: str) -> list[Mention]:
     mentions: list[Mention] = []
     gap: Gap = "break"
     excluding = False
-    at = known_until = 0
+    at = address_start = 0
     while at < len(words):
         word = words[at]
+        if word.gap == "break":
+            address_start = len(mentions)
         if word.gap != "space" and gap != "break":
             gap = word.gap
         meanings, end = _longest_name(words, at)
@@ -84,10 +86,9 @@ def find_mentions(text: str) -> list[Mention]:
             role: Role = "excluded" if excluding else "hours" if in_hours else "place"
             strangers = _among_strangers(words, at, end, is_code=bool(codes))
             lends = not codes and _lends_its_name(words, at, end)
-            if word.text == "CA" and at > known_until and _follows_a_town(words, at):
-                codes = [code for code in codes if code.kind == "state"]  # Canada's add a province
+            if word.text == "CA" and _is_california(words, at, mentions[address_start:]):
+                codes = [code for code in codes if code.kind == "state"]
             mentions.append(Mention(meanings + codes, gap, bool(codes), role, strangers, lends))
-            known_until = known_until if lends else end
             gap = "space"
             excluding = excluding and words[at - 1].key != "non"
         elif word.key in _JOINERS:
@@ -140,9 +141,15 @@ def _codes(words: list[_Word], at: int, *, follows_a_place: bool) -> list[Meanin
     return meanings_of_code(word.text.upper())
 
 
-def _follows_a_town(words: list[_Word], at: int) -> bool:
-    before = words[at - 1]
-    return words[at].gap == "comma" and before.text.istitle() and before.key not in _FILLER
+def _is_california(words: list[_Word], at: int, earlier: list[Mention]) -> bool:
+    """After a name that is not Canada's: an unknown town there would come with its province."""
+    name = words[at - 1 - (at > 1 and words[at - 1].gap == "space") : at]
+    meanings = earlier[-1].meanings if earlier and not earlier[-1].lends_its_name else []
+    return (
+        words[at].gap == "comma"
+        and any(word.text.istitle() and word.key not in _FILLER for word in name)
+        and not any(m.country == "CA" or m.kind in {"country", "region"} for m in meanings)
+    )
 
 
 def _lends_its_name(words: list[_Word], start: int, end: int) -> bool:
