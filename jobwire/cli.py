@@ -55,7 +55,7 @@ for command in (
 def main() -> None:
     # Imports and ingest make objects by the million but few cycles, so collect them seldom,
     # and not at all on the way out.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     try:
         jobwire(prog_name="jobwire")
     finally:

@@ -1,6 +1,7 @@
 """Small facts about web addresses."""
 
 import ipaddress
+from functools import lru_cache
 from urllib.parse import unquote_plus, urljoin, urlsplit
 
 Origin = tuple[str, str, int]
@@ -9,6 +10,7 @@ _PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
+@lru_cache(maxsize=256)
 def origin(url: str) -> Origin | None:
     """Scheme, ASCII host and port, or None for anything but a usable http(s) address."""
     try:
@@ -71,6 +73,7 @@ def is_ip(host: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=256)
 def is_plainly_private(host: str) -> bool:
     """Whether the host is private by its very name, with no look-up."""
     if is_ip(host):
