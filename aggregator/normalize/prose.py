@@ -1,16 +1,13 @@
 """Finds a few hundred words and phrases in a text, in one pass."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import AnyStr, NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+import re2
 
 from aggregator.normalize.names import unaccented
 
 MAX_OCCURRENCES = 50  # of one phrase that are looked at
-# When patterns begin with three bytes or fewer, the library leaps to the next such byte. From
-# space to space that halves its speed.
-_NEVER_FOUND = [b"0", b"1", b"2", b"3"]
 
 
 def _fold(character: str) -> int:
@@ -28,22 +25,35 @@ def letters(text: str) -> bytes:
 
 class Prose(NamedTuple):
     text: str
-    found: dict[bytes, list[int]]  # where in `text` each phrase of a vocabulary begins
+    padded: bytes  # its `letters`, between two spaces
+    found: list[bytes]  # the phrases of a vocabulary that it holds
+
+    def starts(self, phrase: bytes) -> Iterator[int]:
+        """Where in `text` the phrase begins."""
+        return occurrences(self.padded, b" %b " % phrase)
+
+
+def occurrences(text: AnyStr, part: AnyStr) -> Iterator[int]:
+    at = -1
+    for _ in range(MAX_OCCURRENCES):
+        if (at := text.find(part, at + 1)) < 0:
+            return
+        yield at
 
 
 class Vocabulary:
     """Phrases, as `letters` writes them, to be found as whole words."""
 
     def __init__(self, phrases: Iterable[bytes]) -> None:
+        options = re2.Options()
+        options.encoding, options.literal = re2.Options.Encoding.LATIN1, True
+        options.max_mem = 1 << 28  # only a ceiling; the default refuses a long tags file
         self._phrases = sorted(filter(None, phrases))
-        patterns = [b" %b " % phrase for phrase in self._phrases] + _NEVER_FOUND
-        self._automaton = BytesAhoCorasick(patterns, implementation=Implementation.DFA)
+        self._patterns = re2.Set.SearchSet(options)
+        for phrase in self._phrases:
+            self._patterns.Add(b" %b " % phrase)
+        self._patterns.Compile()
 
     def read(self, text: str) -> Prose:
-        found: dict[bytes, list[int]] = {}
         padded = b" %b " % letters(text)
-        for index, start, _ in self._automaton.find_matches_as_indexes(padded, overlapping=True):
-            starts = found.setdefault(self._phrases[index], [])
-            if len(starts) < MAX_OCCURRENCES:
-                starts.append(start)
-        return Prose(text, found)
+        return Prose(text, padded, [self._phrases[n] for n in self._patterns.Match(padded) or ()])

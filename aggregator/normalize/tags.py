@@ -47,7 +47,7 @@ class _Spelling:
             for found in self.pattern.finditer(prose.text):
                 yield Word(prose.text, *found.span(), self.text)
             return
-        for at in prose.found[self.phrase]:
+        for at in prose.starts(self.phrase):
             match = self.pattern.match(prose.text, max(0, at - self.offset))
             if match and not _NO_SKILL.match(prose.text, at):
                 yield Word(prose.text, *match.span(), self.text)

@@ -68,7 +68,7 @@ def _title_note(title: str) -> str:
 
 def _required_residence(description: Prose) -> tuple[str, ...]:
     for word in sorted(RESIDENCE_WORDS.intersection(description.found)):
-        for at in description.found[word]:
+        for at in description.starts(word):
             for found in _RESIDENCE.finditer(description.text, max(0, at - 45), at + 110):
                 for clause in _NEXT_CLAUSE.split(found[1] or found[2]):
                     if areas := areas_in_prose(clause):

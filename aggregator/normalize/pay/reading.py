@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from math import inf
 
 from aggregator.normalize.currencies import DOUBTFUL, SPELLINGS, SYMBOLS, YEARLY_SIZE
 from aggregator.normalize.pay.amounts import RUPEE_WORDS
 from aggregator.normalize.pay.choice import choose_salary
 from aggregator.normalize.pay.figures import Figure, find_figures
-from aggregator.normalize.prose import MAX_OCCURRENCES, Prose
+from aggregator.normalize.prose import Prose, occurrences
 from sources.posting import Posting, Salary
 
 MAX_SALARY_TEXT = 1000
@@ -85,21 +84,15 @@ def _figures_in(description: Prose) -> Iterator[Figure]:
 
 
 def _signs_of_money(description: Prose) -> list[int]:
-    text, found = description
+    text = description.text
     signs = [
         at
-        for word in MONEY_WORDS.intersection(found)
-        for at in found[word]
+        for word in MONEY_WORDS.intersection(description.found)
+        for at in description.starts(word)
         if word not in _WEAK_WORDS or _BESIDE_A_DIGIT.match(text, at)
     ]
     # Looking for one character is much the quickest search.
     symbols = _ASCII_SYMBOLS if text.isascii() else _SYMBOLS
     for symbol in [symbol for symbol in symbols if symbol[-1] in text]:
-        signs += islice(_positions(text, symbol), MAX_OCCURRENCES)
+        signs += occurrences(text, symbol)
     return sorted(signs)[:MAX_SIGNS]
-
-
-def _positions(text: str, symbol: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(symbol, at + 1)) >= 0:
-        yield at
