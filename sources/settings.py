@@ -69,6 +69,15 @@ class Source(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
         return self.url or self.adapter.address.format(board=quote(unquote(self.board), safe=""))
 
     @property
+    def coverage(self) -> list[object]:
+        """What decides which ids are listed. After a change, an unseen id may be an old job."""
+        keys = [self.type, self.address, self.lists_all, self.page_parameter, self.offset_parameter]
+        if self.type != "json":
+            return keys
+        fields = self.fields or Fields()
+        return [*keys, fields.items, fields.next, fields.id]
+
+    @property
     def interval(self) -> float:
         return float(self.every or self.service.every)
 

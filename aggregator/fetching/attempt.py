@@ -52,7 +52,7 @@ class Attempt:
         self._started = self.clock()
         self._state = decode_state(self.lease.state)
         self._rules = self.plan.rules_of(self.source)
-        self._address = digest([self.source.type, self.source.address])
+        self._address = digest(self.source.coverage)
         self._filter = self.plan.filter_of(self.source)
         self._first = self._state.address != self._address
         self._plain = self._state.needs_plain_fetch(self._started)

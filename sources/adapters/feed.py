@@ -1,5 +1,6 @@
 """Any RSS, Atom or JSON feed."""
 
+import re
 from collections import Counter
 from hashlib import sha256
 
@@ -12,6 +13,9 @@ from sources.formats.values import places
 from sources.posting import Posting
 from sources.service import Service
 
+# Jobs share such a link even on a day with only one, and an id must not change as others come.
+_CAREERS_PAGE = re.compile(r"https?://[^/?#]+(?:/(?:careers?|jobs|vacancies))?/?", re.IGNORECASE)
+
 
 def page(document: Document) -> Page:
     feed = read_feed(document)
@@ -23,7 +27,7 @@ def _tell_apart(items: list[Item]) -> None:
     """With no guid the link is the id, unless several items share it."""
     uses = Counter(item["link"] for item in items)
     for item in items:
-        if uses[item["link"]] > 1:
+        if uses[item["link"]] > 1 or _CAREERS_PAGE.fullmatch(item["link"]):
             words = f"{item['title']}\n{item['company']}".encode(errors="replace")
             item.value["guid"] = f"{item['link']}#{sha256(words).hexdigest()[:12]}"
 

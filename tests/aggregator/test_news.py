@@ -5,6 +5,7 @@ import asyncio
 from aggregator.fetching.schedule import silence_sources
 from aggregator.store.client import Store
 from sources.durations import DAY, HOUR
+from sources.mapping import Fields
 from tests.support.feeds import Feed
 from tests.support.jobs import make_job, save
 from tests.support.servers import Reply
@@ -82,6 +83,38 @@ async def test_a_new_address_is_silent_again(wire, feed):
     feed.settings["url"] += "?all=1"
     await wire.fetch(feed)
     assert (len(await wire.shown()), await wire.queued()) == (5, [])
+
+
+async def test_turning_on_paging_is_silent(wire, feed):
+    feed.add("a")
+    first_page = feed.body()
+    feed.add("b")
+    feed.reply = lambda request: feed.body() if request.query else first_page
+    await wire.fetch(feed)
+    feed.settings["page_parameter"] = "page"
+    await wire.fetch(feed)
+    assert (len(await wire.shown()), await wire.queued()) == (2, [])
+
+
+async def test_a_new_mapping_is_silent_only_if_it_lists_other_jobs(wire, feed):
+    jobs = [{"id": n, "title": f"Role {n}", "url": f"https://a.example/{n}"} for n in range(4)]
+    feed.type, feed.reply = "json", Reply({"jobs": jobs[:1]})
+    await wire.fetch(feed)
+    feed.reply = Reply({"jobs": jobs[:2], "all": jobs})
+    for fields in (Fields(salary="pay"), Fields(items="all")):
+        feed.settings["fields"] = fields
+        await wire.fetch(feed)
+    assert (len(await wire.shown()), await wire.queued()) == (4, ["board:1"])
+
+
+async def test_a_job_that_links_to_the_careers_page_is_news_once(wire, feed):
+    item = "<item><title>{}</title><link>https://acme.example/careers/</link></item>"
+    for titles in (["Cook"], ["Cook", "Baker"], ["Baker"], ["Welder"]):
+        feed.reply = f"<rss><channel>{''.join(map(item.format, titles))}</channel></rss>"
+        await wire.fetch(feed)
+    titles = {job.ref: job.title for job in await wire.jobs()}
+    assert sorted(titles.values()) == ["Baker", "Cook", "Welder"]
+    assert [titles[ref] for ref in await wire.queued()] == ["Baker", "Welder"]
 
 
 async def test_silenced_sources_announce_nothing_once(wire, feed):
