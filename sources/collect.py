@@ -8,6 +8,7 @@ from typing import TypeVar
 from xxhash import xxh3_128_hexdigest
 
 from sources.adapter import Document
+from sources.addresses import without_secrets
 from sources.harvest import Harvest
 from sources.http import Client, RequestRules, Response, StatusError
 from sources.listing import Listing, SourceError, TooLongError, Validators
@@ -41,10 +42,14 @@ async def collect(
     for a pause.
     """
     rules = rules_for(source, force=force)
-    # A plain fetch also checks that a permanent redirect is still there.
-    start = source.address if plain or force else validators.moved_to or source.address
+    # A key in the address must not reach the store and its backups, so that redirect is followed
+    # every time. A plain fetch also checks that a permanent redirect is still there.
+    has_key = bool(source.url) and source.url != without_secrets(source.url)
+    start = source.address if plain or force or has_key else validators.moved_to or source.address
     response = await client.get(start, rules, {} if plain else _conditions(validators))
     moved_to = response.moved_to or (start if start != source.address else "")
+    if has_key and moved_to:
+        moved_to = without_secrets(moved_to)
     if response.status == 304:
         return Listing(
             unchanged=True,

@@ -184,3 +184,13 @@ async def test_a_source_that_was_offline_is_tried_at_the_next_start(wire, feed):
     feed.settings["url"] = "https://jobs.invalid/feed"
     for _ in range(2):
         assert (await wire.fetch(feed, after=1, force=False)).state.offline
+
+
+async def test_a_key_in_an_address_that_has_moved_is_not_stored(wire, feed, server, redis):
+    server.routes["/old"] = Reply(status=301, headers={"Location": "/board?key=hush"})
+    feed.settings["url"] = f"{server.url}/old?key=hush"
+    await wire.fetch(feed)
+    report = await wire.fetch(feed, after=HOUR, force=False)
+    assert report.state.validators.moved_to == f"{server.url}/board"
+    assert [request.query for request in feed.requests] == [{"key": "hush"}] * 2
+    assert "hush" not in redis.hget("sources", "board")
