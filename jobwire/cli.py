@@ -1,6 +1,8 @@
 """The `jobwire` command."""
 
 import gc
+import io
+import sys
 from pathlib import Path
 
 import click
@@ -56,6 +58,8 @@ def main() -> None:
     # Imports and ingest make objects by the million but few cycles, so collect them seldom,
     # and not at all on the way out.
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a locale may lack some of a job's letters
     try:
         jobwire(prog_name="jobwire")
     finally:

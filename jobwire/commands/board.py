@@ -7,18 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jobwire.commands.context import BadUsage, with_store
+from jobwire.commands.context import BadUsage, utf8_text, with_store
 
 if TYPE_CHECKING:
     from aggregator.store.client import Store
     from jobwire.config import Config
-
-
-def _text(argument: str) -> str:
-    try:
-        return argument.encode().decode()
-    except UnicodeEncodeError:
-        raise click.BadParameter("it is not UTF-8 text") from None
 
 
 # Unknown options are let through, and -h is no option, because a query may start with a minus.
@@ -62,7 +55,7 @@ async def list_jobs(
 
 
 @click.command()
-@click.argument("url", type=_text)
+@click.argument("url", type=utf8_text)
 @click.option("--title", required=True, help="The role.")
 @click.option("--company", required=True, help="The employer.")
 @click.option("--location", default="", help='Such as "Lisbon" or "Remote, Europe".')
@@ -95,7 +88,7 @@ async def submit(
 
 
 @click.command()
-@click.argument("what", type=_text)
+@click.argument("what", type=utf8_text)
 @with_store
 async def hide(config: Config, store: Store, what: str) -> int:
     """Take down a job or a company, with its copies and posts.
@@ -117,7 +110,7 @@ async def hide(config: Config, store: Store, what: str) -> int:
 
 
 @click.command()
-@click.argument("what", type=_text)
+@click.argument("what", type=utf8_text)
 @with_store
 async def unhide(config: Config, store: Store, what: str) -> None:
     """Undo a `hide`. Nothing is announced again."""

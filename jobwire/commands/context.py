@@ -18,6 +18,13 @@ class BadUsage(click.ClickException):
     exit_code = 2
 
 
+def utf8_text(argument: str) -> str:
+    try:
+        return argument.encode().decode()
+    except UnicodeEncodeError:
+        raise click.BadParameter("it is not UTF-8 text") from None
+
+
 def config_path() -> Path:
     path: Path = click.get_current_context().find_root().params["config"]
     return path
@@ -89,10 +96,10 @@ async def on_store(command: Command, config: "Config", **options: Any) -> int | 
 def _in_plain_words(error: Exception) -> click.ClickException | None:
     from aggregator.store.errors import STORE_FAILURES, explain
     from jobwire.config import ConfigError
-    from web.errors import SiteError
+    from web.errors import ListenError, SiteError
 
-    if isinstance(error, ConfigError):
-        return BadUsage(str(error))
-    if isinstance(error, SiteError):
+    if isinstance(error, ListenError):  # the port may be free at the next try
         return click.ClickException(str(error))
+    if isinstance(error, ConfigError | SiteError):
+        return BadUsage(str(error))
     return click.ClickException(explain(error)) if isinstance(error, STORE_FAILURES) else None

@@ -62,11 +62,14 @@ async def fetch(config: Config, store: Store, names: tuple[str, ...], force: boo
 async def prune(config: Config, store: Store) -> None:
     """Remove expired jobs, and all but the newest `keep`."""
     from aggregator import prune as pruner
+    from aggregator.fetching.plan import adopt
     from aggregator.store.jobs import count_jobs
     from jobwire.reports import log, report_pruning
     from jobwire.wiring import make_plan
 
-    report_pruning(await pruner.prune(store, make_plan(config), int(time.time())))
+    plan, now = make_plan(config), int(time.time())
+    await adopt(store, plan, now)  # or putting `keep` back would look like no change
+    report_pruning(await pruner.prune(store, plan, now))
     log.info("%d jobs on the board", await count_jobs(store))
 
 

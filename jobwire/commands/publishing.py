@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from jobwire.commands.context import BadUsage, with_store
+from jobwire.commands.context import BadUsage, utf8_text, with_store
 
 if TYPE_CHECKING:
     from aggregator.store.client import Store
@@ -46,7 +46,7 @@ async def _rehearse(config: Config, store: Store) -> int:
 
 
 @click.command()
-@click.argument("ref", metavar="SOURCE:ID")
+@click.argument("ref", metavar="SOURCE:ID", type=utf8_text)
 @with_store
 async def announce(config: Config, store: Store, ref: str) -> None:
     """Queue a stored job by hand."""

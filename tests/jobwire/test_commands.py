@@ -40,6 +40,8 @@ def test_fetch_and_status_say_what_keep_cuts_and_prune_trims(jobwire, feed):
     jobwire.configure("[store]\nkeep = 2" + feed.toml())
     jobwire("prune")
     assert "2 jobs on the board. keep = 2 cuts 5 more" in jobwire("status").stdout
+    jobwire.configure("[store]\nkeep = 4" + feed.toml())
+    assert "4 jobs on the board" in jobwire("fetch").stderr
 
 
 def test_list_takes_a_query_and_a_limit(jobwire, feed):
@@ -169,7 +171,8 @@ def test_expired_jobs_that_await_pruning_do_not_use_up_the_limit(jobwire, feed, 
 
 
 def test_a_target_that_can_name_no_job_is_bad_usage(jobwire):
-    assert "UTF-8" in jobwire("hide", "acme:\udcff", exits=2).stderr
+    for command in ("hide", "announce"):
+        assert "UTF-8" in jobwire(command, "acme:\udcff", exits=2).stderr
     assert "a job's URL" in jobwire("hide", "https:", exits=2).stderr
     jobwire("hide", "company:Scam")
     assert "company:scam" in jobwire("unhide", "company:Sacm", exits=2).stderr
@@ -204,7 +207,14 @@ def test_a_config_without_sources_points_to_add(jobwire):
 
 def test_check_finds_a_theme_that_would_stop_the_site(jobwire):
     jobwire.configure('[web]\ntemplates = "theme"')
-    assert "no folder" in jobwire("check", exits=1).stderr
+    assert "no folder" in jobwire("check", exits=2).stderr
+    assert "no folder" in jobwire("serve", "--port", 0, exits=2).stderr
     (jobwire.folder / "theme").mkdir()
     (jobwire.folder / "theme/base.html").write_text("{% block footer %}")
-    assert "base.html, line 1" in jobwire("check", exits=1).stderr
+    assert "base.html, line 1" in jobwire("check", exits=2).stderr
+
+
+def test_letters_that_the_locale_lacks_stop_no_output(jobwire):
+    jobwire("submit", "http://localhost/1", "--title", "Cook 東京", "--company", "Acme")
+    jobwire.env["PYTHONIOENCODING"] = "ascii"
+    assert jobwire("publish").stdout.startswith("Cook ?? at Acme")
