@@ -1,5 +1,6 @@
 """Each service, against its fake."""
 
+import asyncio
 import json
 import logging
 import time
@@ -370,6 +371,16 @@ async def test_a_post_that_the_service_always_fails_on_holds_up_no_other(store, 
     async with running(publisher(store, fake.settings(min_gap="1h"))):
         await until(lambda: fake.posts)
     assert ids(fake.texts) == ["2"]
+
+
+async def test_a_post_that_stands_back_lets_another_go_first_however_late_the_next_run(store, fake):
+    refusal = problem(403, "You are not permitted to perform this action.")
+    fake.on_post = lambda request: None if b"Role 5" in request.body else refusal
+    await queue(store, 1, 2, 3, 4, 5)
+    assert not await drain(store, fake.settings())
+    await asyncio.sleep(0.1)
+    await drain(store, fake.settings())
+    assert ids(fake.texts) == ["5"]
 
 
 @on(FakeX, FakeDiscord)
