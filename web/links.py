@@ -1,10 +1,14 @@
 """Where things are on the live site."""
 
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode, urlsplit
+
+from sources.addresses import is_plainly_private, origin
+from web.settings import WebSettings
 
 # Browsers resolve "." and ".." in a path even when they are escaped, so such ids gain a "~".
 _DOTS = re.compile(r"~*\.\.?")
+_JOB_PAGE = re.compile(r"/jobs/([^/]+)/(.+?)(?:\.html)?\Z")
 
 
 class Links:
@@ -42,3 +46,12 @@ class Links:
 def ref_at(source: str, id: str) -> str:
     """The inverse of `Links.job`, from the decoded parts of the path."""
     return f"{source}:{id.removeprefix('~') if _DOTS.fullmatch(id) else id}"
+
+
+def ref_of_page(url: str, site: WebSettings) -> str | None:
+    """The job whose page this is, if it is one of this site's."""
+    if not (where := origin(url)) or not (page := _JOB_PAGE.search(urlsplit(url).path)):
+        return None
+    _, host, port = where
+    is_ours = where == origin(site.base_url) or (port == site.port and is_plainly_private(host))
+    return ref_at(*map(unquote, page.groups())) if is_ours else None

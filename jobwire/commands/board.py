@@ -87,6 +87,13 @@ async def submit(
     click.echo(outcome, err=True)
 
 
+def _target(config: Config, what: str) -> str:
+    """A job's page on this board stands for the job."""
+    from web.links import ref_of_page
+
+    return ref_of_page(what, config.web) or what
+
+
 @click.command()
 @click.argument("what", type=utf8_text)
 @with_store
@@ -100,7 +107,7 @@ async def hide(config: Config, store: Store, what: str) -> int:
     from jobwire.wiring import open_publisher
 
     try:
-        jobs = await takedown.hide(store, what, int(time.time()))
+        jobs = await takedown.hide(store, _target(config, what), int(time.time()))
     except takedown.UnknownTarget as error:
         raise BadUsage(str(error)) from None
     print_jobs(jobs, as_json=False)
@@ -119,7 +126,7 @@ async def unhide(config: Config, store: Store, what: str) -> None:
 
     now = int(time.time())
     try:
-        jobs = await takedown.unhide(store, what, now)
+        jobs = await takedown.unhide(store, _target(config, what), now)
     except takedown.UnknownTarget as error:
         raise BadUsage(str(error)) from None
     await prune.trim(store, config.store.keep, now)

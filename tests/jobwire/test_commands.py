@@ -178,6 +178,17 @@ def test_a_target_that_can_name_no_job_is_bad_usage(jobwire):
     assert "company:scam" in jobwire("unhide", "company:Sacm", exits=2).stderr
 
 
+def test_a_job_can_be_hidden_by_its_page_on_the_board(jobwire, feed):
+    feed.add("a/1", at=time.time())
+    jobwire.configure(feed.toml() + '[web]\nbase_url = "https://jobs.example/board"')
+    jobwire("fetch")
+    assert "Took down 0" in jobwire("hide", "https://other.example/jobs/board/a%2F1").stderr
+    jobwire("hide", "https://jobs.example/board/jobs/board/a%2F1")
+    assert jobwire.jobs() == []
+    jobwire("unhide", "http://localhost:8080/jobs/board/a%2F1")
+    assert len(jobwire.jobs()) == 1
+
+
 def test_a_worker_can_report_more_than_its_pipe_holds(jobwire, server):
     feeds = [Feed(server, f"board{n}") for n in range(48)]
     for n in range(60_000):
