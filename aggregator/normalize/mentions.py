@@ -144,11 +144,13 @@ def _codes(words: list[_Word], at: int, *, follows_a_place: bool) -> list[Meanin
 def _is_california(words: list[_Word], at: int, earlier: list[Mention]) -> bool:
     """After a name that is not Canada's: an unknown town there would come with its province."""
     name = words[at - 1 - (at > 1 and words[at - 1].gap == "space") : at]
-    meanings = earlier[-1].meanings if earlier and not earlier[-1].lends_its_name else []
+    meanings = [m for mention in earlier if not mention.lends_its_name for m in mention.meanings]
+    last = earlier[-1].meanings if earlier and not earlier[-1].lends_its_name else []
     return (
         words[at].gap == "comma"
         and any(word.text.istitle() and word.key not in _FILLER for word in name)
-        and not any(m.country == "CA" or m.kind in {"country", "region"} for m in meanings)
+        and not any(m.country == "CA" for m in meanings)
+        and not any(m.kind in {"country", "region"} for m in last)
     )
 
 

@@ -17,7 +17,14 @@ MAX_LENGTH = 2000
 
 _FLAG = re.compile("[🇦-🇿]{2}")
 _PREFECTURE = re.compile(r"(?<=\w\w)[都府県市]")  # "東京都港区" has no spaces
-_WRITE_PROVINCE_CODES = {"BR", "IT"}  # and most of the codes are also some state's or country's
+# Written after a town there, and mostly also the code of some country or another's state.
+_PROVINCE_CODES = {
+    "BR": "AC AL AM AP BA CE DF ES GO MA MG MS MT PA PB PE PI PR RJ RN RO RR RS SC SE SP TO",
+    "IT": "AG AL AN AO AP AQ AR AT AV BA BG BI BL BN BO BR BS BT BZ CA CB CE CH CL CN CO CR CS CT "
+    "CZ EN FC FE FG FI FM FR GE GO GR IM IS KR LC LE LI LO LT LU MB MC ME MI MN MO MS MT NA NO NU "
+    "OR PA PC PD PE PG PI PN PO PR PT PU PV PZ RA RC RE RG RI RM RN RO SA SI SO SP SR SS SU SV TA "
+    "TE TN TO TP TR TS TV UD VA VB VC VE VI VR VT VV",
+}
 
 # On the scale of `Meaning.fame`.
 _CREDIBLE = 30  # a meaning below this needs a neighbour that bears it out
@@ -164,9 +171,9 @@ def _settle(mentions: list[Mention], meanings: list[Meaning | None]) -> list[Mea
 
 
 def _is_province_code(city: Meaning, code: Meaning) -> bool:
-    """As in "Bergamo (BG)" and "Cuiabá/MT". "US" and "NY" are names too, and so more famous."""
+    """As in "Bergamo (BG)" and "Cuiabá/MT", but not "Milan, OH"."""
     is_city = city.kind == "city" and city.fame >= _TOWN
-    return is_city and city.country in _WRITE_PROVINCE_CODES and code.fame < _WELL_KNOWN
+    return is_city and (code.state or code.country) in _PROVINCE_CODES.get(city.country, "").split()
 
 
 def _may_be_a_metropolis(mention: Mention) -> bool:

@@ -16,11 +16,13 @@ MAX_LABELS = 50
 
 _SENSES = tomllib.loads((DATA / "other_senses.toml").read_text("utf-8"))
 _EVERYDAY = frozenset(_SENSES["everyday"].split())
+_TECHNICAL_TITLES = frozenset(map(letters, re.split(r",\s", _SENSES["technical_titles"])))
 # The end of a web address, or an amount in Philippine pesos.
 _NO_SKILL = re.compile(r"(?<=\w\.)(?:php|html)|(?i:php ?[0-9]{2,3}[0-9,k]|(?<=000 )php)")
 # The level that follows is somebody else's.
 _SERVING = re.compile(
-    r"\b(?:assistant|secretary|[ep]a|advis[eo]r|staff) to (?:the )?(?:\w+ (?=dir|pres))?\w+", re.I
+    r"\b(?:assistant|secretary|[ep]a|advis[eo]r|of staff) to (?:the )?(?:\w+ (?=dir|pres))?\w+",
+    re.IGNORECASE,
 )
 
 
@@ -76,7 +78,9 @@ class Tagger:
         ignored = [phrase for file in files for phrase in file.ignore]
         self._ignored = re.compile(rf"\b(?:{'|'.join(map(re.escape, ignored))})\b", re.IGNORECASE)
         self._ignored_phrases = {letters(phrase).strip() for phrase in ignored}
-        self._vocabulary = Vocabulary(_phrases(spellings) | self._ignored_phrases)
+        self._vocabulary = Vocabulary(
+            _phrases(spellings) | self._ignored_phrases | _TECHNICAL_TITLES
+        )
         self.skill_phrases = _phrases(skills)
         self._in_label = lru_cache(maxsize=2048)(self._read_label)
 
@@ -84,8 +88,8 @@ class Tagger:
         """The most telling first: the title, the source's own labels, then the description."""
         labelled = {tag for label in labels for tag in self._in_label(label)}
         line = self._read_line(_SERVING.sub(",", title) if " to " in title.lower() else title)
-        in_description = self._find(description, self._skill_index, also=line.found)
-        found = (self._find(line, self._index), labelled, in_description)
+        in_description = self._find(description, self._skill_index, line)
+        found = (self._find(line, self._index, line), labelled, in_description)
         ranked = [tag for tags in found for tag in sorted(tags, key=self._order.__getitem__)]
         return list(dict.fromkeys(ranked))[:MAX_TAGS]
 
@@ -93,7 +97,7 @@ class Tagger:
         if tag := self._by_label.get(label.strip().lower()):
             return {tag}
         line = self._read_line(re.sub(r"_|(?<=[a-z])(?=Time\b)", " ", label))
-        return self._find(line, self._index)
+        return self._find(line, self._index, line)
 
     def _read_line(self, text: str) -> Prose:
         line = self._vocabulary.read(text)
@@ -101,13 +105,15 @@ class Tagger:
             return line
         return self._vocabulary.read(self._ignored.sub(",", text))
 
-    def _find(self, prose: Prose, index: _Index, also: Iterable[bytes] = ()) -> set[str]:
-        """`also` are phrases from elsewhere in the advert, which may show another sense."""
+    def _find(self, prose: Prose, index: _Index, title: Prose) -> set[str]:
+        """The `title` may show that a word has another sense, or that it has not."""
         tags: set[str] = set()
         doubtful, disputed = [], []
+        is_technical = not _TECHNICAL_TITLES.isdisjoint(title.found)
+        context = () if is_technical else (*prose.found, *title.found)
         for phrase in (*prose.found, b""):
             for spelling in index.get(phrase, ()):
-                if (signs := spelling.other_sense) and not signs.isdisjoint([*prose.found, *also]):
+                if spelling.other_sense and not spelling.other_sense.isdisjoint(context):
                     disputed.append(spelling)
                 elif spelling.is_ambiguous:
                     doubtful.append(spelling)
@@ -115,7 +121,7 @@ class Tagger:
                     tags.add(spelling.tag)
         if not (doubtful or disputed):
             return tags
-        certain = len(tags & self._technical)
+        certain = len(tags & (self._skill_tags if is_technical else self._technical))
         office = max(1, len(tags & self._skill_tags))  # an office tool is at home in any advert
         for spelling in disputed:
             others = self._skills - {other.text for other in disputed}

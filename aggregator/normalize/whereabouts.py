@@ -42,7 +42,9 @@ _RESIDENCE = re.compile(
     re.IGNORECASE,
 )
 # Where the list of places ends: "in Canada to serve clients in France".
-_NEXT_CLAUSE = re.compile(r" (?:to|with|as|for|because|since|but|and (?!the |in )[a-z]+) ")
+_NEXT_CLAUSE = re.compile(
+    r" (?:to|with|(?<!well )as(?! well)|for|because|since|but|and (?!the |in )[a-z]+) "
+)
 RESIDENCE_WORDS = frozenset(b"based located reside residing resident residents live living".split())
 
 

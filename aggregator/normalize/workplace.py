@@ -27,11 +27,13 @@ _WORDING = rf"""\b(?:
         (?:hybrid|partial(?:ly)?|partly|teilweise|\d[ ]?(?:days?|tage?|jours?|dias?)(?:[ ]de)?)
           [ -](?:{_REMOTE})
         | (?:{_REMOTE})[ ](?:partiel|occasionnel|ponctuel|\(?[1-4][ ]?(?:days?|tage?|jours?|dias?))
+          (?![^,;]{{,20}}(?:month|quarter|year))
         | hybrid[eo]? | hibri(?:d[oa]?|t) | ibrid[oa] | hybrydow\w+ | semi-?presencial
         | [1-4][ ]?(?:days?|x)(?:[ ]?(?:/|a|per)[ ]?week)?[ ](?:{_ONSITE}|in[ ]the[ ]office)
       )
       | (?P<onsite> (?:no|not|non|kein|pas[ ]de|not[ ]a)[ -](?:{_REMOTE}) | {_ONSITE}
-        | remote(?:[ ]work(?:ing)?)?(?::[ ]?no(?![ ]\w)|[ ](?:is[ ])?not[ ](?:available|possible))
+        | remote(?:[ ]work(?:ing)?)?
+          (?::[ ]?no(?![ ]\w)|[ ](?:is[ ])?not[ ](?:available|possible)(?![ ]in\b))
       )
       | (?P<remote> {_REMOTE})
     )\b"""

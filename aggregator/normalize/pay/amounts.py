@@ -27,6 +27,7 @@ _SPACE = r"[^\S\n]"
 _NUMBER = re.compile(
     rf"""
     (?! (?<![$€£]) 40[13] [ ]? \(? [kKb]\b )  # a pension plan
+    (?! (?<=S/) 4 (?![.,]?[0-9]) )  # SAP's product, not Peruvian soles
     (?P<whole>
         [0-9]{{1,2}} (?:,[0-9]{{2}}){{1,3}} ,[0-9]{{3}}
       | [0-9]{{1,3}} (?P<mark>[.,'’]|{_SPACE}) [0-9]{{3}} (?:(?P=mark)[0-9]{{3}}){{,2}} (?![0-9%])
@@ -102,7 +103,7 @@ def _currencies_ending(lead: str) -> tuple[int, tuple[str, ...]]:
 def _take_currency(text: str, at: int, currencies: list[str]) -> int:
     for _ in range(2):  # "80 000 $ CAD"
         found = _CURRENCY_AFTER.match(text, at)
-        if not found or not is_currency(found[2]):
+        if not found or not is_currency(found[2]) or found[2] == "N":  # naira only in front
             break
         currencies.append(found[2])
         at = found.end()

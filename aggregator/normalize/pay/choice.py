@@ -33,9 +33,14 @@ _NOTHING_MORE = re.compile(
     r"\W{,3}(?:\Z|[\n•|+(]|\b(?:plus|doe|depending|based on)\b|\b(?:ex|in)cl)", re.IGNORECASE
 )
 # "Settlements of", unlike "a range of", says what the sum is.
-_OF_SOMETHING = re.compile(r"\b(?!range|band|scale|region|package|income|min|max|aver)\w+ of \Z")
+_OF_SOMETHING = re.compile(
+    r"\b(?!range|band|scale|region|package|income|min|max|aver|offer|estimate|amount|(?:mid)?point"
+    r"|level|equivalent|potential|guarantee|home|re[mn]u|reward|ote|upward|excess)\w+ of \Z"
+)
 # So that a month's pay in pesos is not taken for a year's in dollars.
-_MONTHLY_LABEL = re.compile(r"(?:monthly salary|(?:sueldo|salario) mensual)(?: \w+)?\W{,3}\Z")
+_MONTHLY_LABEL = re.compile(
+    r"(?:(?<!semi.)(?<!bi-)\bmonthly salary|(?:sueldo|salario) mensual)(?: \w+)?\W{,3}\Z"
+)
 _WORD = re.compile(r"(?:hourly|daily|day) rate|\w+")  # any other rate may be one of work
 # What may stand between a word for pay and its figure.
 _LINKS = frozenset("is of from up to between around range rate von ab bis zu de à entre".split())
@@ -111,13 +116,13 @@ def _cue(candidate: _Candidate, where: Where) -> Cue:
     is_range = figure.high is not None
     is_wage_range = is_range and candidate.size >= _FULL_WAGE
     if figure.spelling in DOUBTFUL:
-        if not period and figure.low < 1000:
-            return Cue.NONE  # "50 pounds", "Mo-Fr 8-16"
+        if (not period and figure.low < 1000) or after.startswith(" of "):
+            return Cue.NONE  # "50 pounds", "Mo-Fr 8-16", "20,000 pounds of freight"
         before = "".join([word for word in _WORD.findall(before) if word not in _LINKS][-1:])
     behind, ahead = cue_before(before, is_wage_range), cue_after(after)
     if ahead is Cue.NOT_PAY:
         # "The salary is $90k-$110k for sales staff", but "a salary and $2k for training".
-        is_aside = is_wage_range and after.startswith((" for ", " in ", " at "))
+        is_aside = is_wage_range and after.startswith((" for ", " in ", " at ", "/"))
         return behind if is_aside else Cue.NOT_PAY
     if not (figure.is_money or is_range or figure.period or _NOTHING_MORE.match(after)):
         return Cue.NONE  # a count of something

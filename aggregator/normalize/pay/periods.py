@@ -23,7 +23,8 @@ _WORDS: dict[Period, str] = {
     r"|anual\w*|annu[io]|roczn\w+|ctc|ral|jaarsalaris|årsl[öø]nn?|yıllık|年収|年薪|연봉",
     "month": r"monthly|p\.?c?m|monatlich\w*|(?:brutto)?monats\w+|mtl|mensuel\w*|mensual\w*"
     r"|mensa(?:l|is)|mensil[ei]|miesi[ęe]czn\w+|měsíčně|月給|月収|月薪|월급"
-    r"|maand(?:salaris|loon)|månadslön|månedslønn?|mesačne|havi|lunar|aylık|sebulan",
+    r"|maand(?:salaris|loon)|månadslön|månedslønn?|mesačne|havi|aylık|sebulan"
+    r"|lunar(?! [a-z])",
     "week": r"(?<!bi-)weekly|p\.?w|w[öo]chentlich|semanal\w*",
     "day": r"daily|day rate|p\.?d|tagessatz|tjm|journalier|diarios?|dzienn\w+|日給",
     "hour": r"hourly|p\.?h|(?<=[0-9])hr|stunden(?:lohn|satz)|horaire|godzinow\w+|時給|시급"

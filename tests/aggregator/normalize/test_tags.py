@@ -56,6 +56,12 @@ from tests.support.normalizing import normalized
         ("Secretary to the Managing Director", ""),
         ("Assistant to the Director Part Time", "part-time"),
         ("Temporary Works Engineer", ""),
+        ("Senior Community Manager", "senior"),
+        ("Senior High Performance Computing Engineer", "senior"),
+        ("Looking for Senior Python Developer", "python senior"),
+        ("Staff to Principal Engineer", "principal"),
+        ("Chief of Staff to the CEO", ""),
+        ("Principal Software Engineer, School Products", "principal"),
     ],
 )
 def test_titles(title, tags):
@@ -101,6 +107,10 @@ def test_titles(title, tags):
         ("Questions? Speak with Ruby.", ""),
         ("Strong background in Ruby.", "ruby"),
         ("Track stock in Excel.", "excel"),
+        ("Manage Azure at our office in Long Beach.", "azure"),
+        ("Budujemy ETL. Biuro: ul. Prosta 5", "etl"),
+        ("Was erwarte ich? Eine Plattform in der GCP.", "gcp"),
+        ("About the JD: build LLM applications.", "llm"),
         (
             "You use Excel, SAP and Salesforce daily. We reopen in the Spring.",
             "excel salesforce sap",
@@ -120,6 +130,19 @@ def test_employment_in_the_sources_own_word(word):
 def test_the_title_can_show_another_sense_of_a_word_in_the_description():
     assert normalized(title="Welder", description="AWS certificate needed").tags == []
     assert normalized(title="Engineer", description="AWS certificate needed").tags == ["aws"]
+
+
+@pytest.mark.parametrize(
+    ("title", "description", "tags"),
+    [
+        ("Data Engineer", "We speed up clinical trials. Our platform runs on GCP.", "gcp"),
+        ("Analytics Engineer", "We make therapy affordable. You own our dbt project.", "dbt"),
+        ("Backend Engineer", "Strong PHP skills. Free sessions with a therapist.", "php"),
+        ("Data Analyst", "Use Salesforce, with data in Snowflake.", "salesforce snowflake"),
+    ],
+)
+def test_a_technical_title_gives_words_their_technical_sense(title, description, tags):
+    assert sorted(normalized(title=title, description=description).tags) == tags.split()
 
 
 def test_other_senses_name_only_known_tags_and_spellings():
