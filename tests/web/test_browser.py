@@ -119,15 +119,29 @@ async def test_axe_finds_nothing_serious_even_with_a_pale_colour(store, jobs, pa
                 assert await accessibility_problems(page) == []
 
 
+async def serve_export(store, server, folder):
+    await export(WebSettings(page_size=2), make_backend(store), folder)
+    for file in folder.rglob("*.*"):
+        headers = {"Content-Type": TYPES.get(file.suffix, "text/plain")}
+        path = f"/a/b/{file.relative_to(folder)}".removesuffix("index.html")
+        server.routes[path] = Reply(file.read_bytes(), headers=headers)
+
+
+async def test_an_export_finds_a_place_by_country_and_in_plain_letters(
+    store, jobs, server, page, tmp_path
+):
+    await save(store, *jobs, make_job("cook", title="Cook", location="Łódź", countries=["PL"]))
+    await serve_export(store, server, tmp_path)
+    await page.goto(f"{server.url}/a/b/")
+    await page.get_by_role("searchbox").fill("lodz poland")
+    await shown(page).to_have_text(["Cook"])
+
+
 async def test_an_export_searches_all_its_pages_under_a_sub_path(
     store, jobs, server, page, tmp_path
 ):
     await save(store, *jobs)
-    await export(WebSettings(page_size=2), make_backend(store), tmp_path)
-    for file in tmp_path.rglob("*.*"):
-        headers = {"Content-Type": TYPES.get(file.suffix, "text/plain")}
-        path = f"/a/b/{file.relative_to(tmp_path)}".removesuffix("index.html")
-        server.routes[path] = Reply(file.read_bytes(), headers=headers)
+    await serve_export(store, server, tmp_path)
 
     await page.goto(f"{server.url}/a/b/")
     await facet(page, "Remote").click()

@@ -5,6 +5,7 @@ from typing import Any
 import jinja2
 
 from aggregator.job import Job
+from aggregator.normalize.geography import country_name
 from aggregator.query.fields import term_text
 from web import display, pages
 from web.search.facets import FACETS, SHOWN, WORKPLACES, Facet, Option
@@ -36,9 +37,10 @@ def _facet(facet: Facet, jobs: list[Job], service_of: display.ServiceOf) -> dict
 
 def _entry(job: Job, row: str) -> dict[str, Any]:
     workplace = WORKPLACES[job.workplace] if job.workplace else ""
+    places = [job.location, *map(country_name, job.countries), workplace]
     day = display.local_day(job.created_at)
     return {
-        "text": " ".join([job.title, job.company, job.location, workplace, *job.tags]),
+        "text": " ".join([job.title, job.company, *places, *job.tags]),
         "filters": [term_text(term) for facet in FACETS for term in facet.options_of(job)],
         "day": [display.day_name(day, None), display.long_date(day)],
         "row": row,

@@ -5,8 +5,11 @@
   const AT_ONCE = 150;
   const byId = (id) => document.getElementById(id);
   const unsearched = { rows: [...byId("results").childNodes], title: document.title };
-  const words = (text) =>
-    text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+[+#]*/gu) ?? [];
+  // Letters that Unicode doesn't take apart.
+  const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss" };
+  const folded = (text) =>
+    text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[ß-œ]/g, (it) => PLAIN[it] ?? it);
+  const words = (text) => folded(text).match(/[\p{L}\p{N}]+[+#]*/gu) ?? [];
   // Scripts that don't part their words with spaces are matched anywhere.
   const beginning = (word) => (/^[\u0e00-\u0eff\u1100-\u11ff\u2e80-\u9fff]/.test(word) ? word : ` ${word}`);
 
