@@ -73,6 +73,8 @@ class Site:
         handlers: dict[Any, Any] = dict.fromkeys(_UNAVAILABLE, partial(self._problem, 503))
         handlers[404] = partial(self._problem, 404)
         self._router = Starlette(routes=routes, exception_handlers=handlers)
+        # Starlette's redirect from "/status/" would leave out a sub-path that a proxy stripped.
+        self._router.router.redirect_slashes = not self._sub_path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Nearly every request ends in the first branch, with no routing and no call to Redis."""

@@ -138,6 +138,7 @@ async def test_a_sub_path_works_whether_or_not_the_proxy_strips_it(store, jobs, 
             assert link.startswith(f"{sub_path}/")
             whole, stripped = await site.get(link), await site.get(link.removeprefix(sub_path))
             assert (whole.status_code, whole.text) == (200, stripped.text)
+        assert "location" not in (await site.get("/status/")).headers
 
 
 async def test_one_visitors_host_never_reaches_another(site):
