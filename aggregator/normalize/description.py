@@ -25,7 +25,7 @@ _LAYOUT = re.compile(r"<(?:p|div|br|[uod]l|li|h[1-6]|table|pre|blockquote)\b", r
 _BULLET = re.compile(r"[-*•·–]\s+")
 _RELATIVE_LINK = re.compile(r"""href=["']?+(?!https?:|mailto:)""")
 # What is left of spacers, and of links around images.
-_EMPTY = re.compile(r"<(p|a|h[1-6]|div)(?: [^<>]*+)?>(?:\s|&nbsp;|<br>)*+</\1>")
+_EMPTY = re.compile(r"<(p|a|h[1-6]|div)(?: [^<>]*+)?>(?>(?:\s|&nbsp;|<br>)*)</\1>")
 _DEAD_LINK = re.compile(r'<a rel="[^"]*+">([^<]*+)</a>')
 _SPACES = re.compile("   *")
 _HEADING = re.compile(r"(</?h)([1-6])(?=>)")
