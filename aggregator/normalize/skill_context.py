@@ -56,11 +56,15 @@ class Word(NamedTuple):
     end: int
     spelling: str  # what `text[start:end]` is, in some case
 
+    def surroundings(self) -> tuple[str, str]:
+        text, start, end, _ = self
+        return text[max(0, start - _REACH) : start], text[end : end + _REACH]
+
 
 def reads_as_skill(word: Word, skills: frozenset[str], certain: int) -> bool:
     """`skills` are known spellings in lower case. The text names `certain` technical ones."""
     text, start, end, spelling = word
-    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    before, after = word.surroundings()
     # In capitals it is another word ("SWIFT"), unless all around it is in capitals too.
     as_spelled = text[start:end] == spelling or (before + text[start:end] + after).isupper()
     is_letter = len(spelling) == 1
@@ -96,12 +100,11 @@ def _clause(text: str, end: int) -> str:
 
 def is_beside(word: Word, skills: frozenset[str]) -> bool:
     """Whether it is listed next to one of `skills`."""
-    text, start, end, _ = word
-    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    before, after = word.surroundings()
     following = _NEXT.match(after)
     if following and following[1].lower() in skills:
         return True
     previous = _PREVIOUS.search(before)
     if previous and previous[1].lower() in skills:
-        return not (text[start].islower() and re.match(r" \w", after))
+        return not (word.text[word.start].islower() and re.match(r" \w", after))
     return False

@@ -33,9 +33,12 @@ class Figure(NamedTuple):
     low: float
     high: float | None  # None unless it is a range
     spelling: str  # of its currency, if one is written
-    currency: str | None
     period: Period | None
     has_plus: bool  # "$90k+ a year"
+
+    @property
+    def currency(self) -> str | None:
+        return SPELLINGS.get(self.spelling.lower())
 
     @property
     def is_money(self) -> bool:
@@ -64,14 +67,12 @@ def _figure(text: str, first: Amount) -> Figure:
         last, low, high = first, round(first.number * first.scale, 2), None
     else:
         low, high = ends
-    spelling = clearest(first.currencies + last.currencies)
     return Figure(
         first.start,
         last.end,
         low,
         high,
-        spelling,
-        SPELLINGS.get(spelling.lower()),
+        clearest(first.currencies + last.currencies),
         last.period or first.period,
         has_plus=bool(_PLUS.search(text, first.start, last.end)),
     )
